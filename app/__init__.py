@@ -1,0 +1,1 @@
+"""The service: settings, command line, HTTP routes, request schemas and the store."""
