@@ -1,0 +1,19 @@
+"""Gaussian-process regression on one input: exact, and sparse with input-dependent noise."""
+
+from core.gp.fitting import fit
+from core.gp.kernels import parse_kernel
+from core.gp.options import MODELS, Options
+from core.gp.result import Component, Fit, restore
+from core.gp.spectrum import Periodogram, periodogram
+
+__all__ = [
+    "MODELS",
+    "Component",
+    "Fit",
+    "Options",
+    "Periodogram",
+    "fit",
+    "parse_kernel",
+    "periodogram",
+    "restore",
+]

@@ -1,0 +1,76 @@
+"""One model of one series: its structure, its data and the meaning of its vector of values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.arrays import Floats, PlainData
+from core.gp.exact import ExactSolver
+from core.gp.kernels import Kernel, parse_kernel
+from core.gp.noise import NOISE_FUNCTIONS
+from core.gp.options import EXACT, MEAN_DEGREES
+from core.gp.scales import Scales
+from core.gp.solver import Observations, Solver
+from core.gp.sparse import SparseSolver
+
+_JITTER = 1e-6  # of the variance of y; pseudo-inputs may meet
+
+
+@dataclass(frozen=True)
+class Design:
+    """What the candidate models of a series share. Inside it, x is measured from `origin`."""
+
+    tree: PlainData
+    mean: str
+    origin: float
+    scales: Scales
+
+    @cached_property
+    def kernel(self) -> Kernel:
+        return parse_kernel(self.tree)
+
+    def basis(self, x: Floats) -> Floats:
+        """Φ (P, n): powers of x, scaled so that their weights have the prior N(0, 1)."""
+        powers = np.arange(MEAN_DEGREES[self.mean] + 1)[:, None]
+        return self.scales.variance**0.5 * (2 * x / self.scales.span - 1) ** powers
+
+    def observations(self, x: Floats, y: Floats) -> Observations:
+        x = x - self.origin
+        return Observations(x, y - self.scales.level, self.basis(x))
+
+    def solve(self, model: str, data: Observations, values: Floats, count: int) -> Solver:
+        """`values`: the kernel's, σ², the noise function's, and `count` pseudo-inputs."""
+        if model == EXACT:
+            return ExactSolver(data, self.kernel, values)
+        jitter = _JITTER * self.scales.variance
+        return SparseSolver(data, self.kernel, NOISE_FUNCTIONS[model], values, count, jitter)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The values learned for one model, and how the search for them went."""
+
+    model: str
+    values: Floats
+    count: int  # of pseudo-inputs
+    hyperparameters: dict[str, float]  # the values that are one number each, by name
+    log_marginal_likelihood: float
+    parameters: int  # how many were learned
+    evaluations: int
+    converged: bool
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.parameters - 2 * self.log_marginal_likelihood
+
+    def summary(self) -> PlainData:
+        fields = (
+            "model",
+            "log_marginal_likelihood",
+            "aic",
+            "parameters",
+            "evaluations",
+            "converged",
+        )
+        return {field: getattr(self, field) for field in fields}

@@ -1,0 +1,99 @@
+"""The periodogram (section 3.2), and the seasons that it shows."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import fft, ndimage, special
+
+from core.arrays import Floats
+from core.gp.scales import median_spacing, on_lattice
+
+_OVERSAMPLING = 4  # frequencies for each one that the span resolves
+_CELLS_PER_GAP = 16  # uneven x is rounded to a grid this much finer than its mean gap
+_MAX_CELLS = 2**20
+_BACKGROUND_WIDTH = 10 * 2 * _OVERSAMPLING + 1  # ten resolved frequencies on either side
+_HARMONICS = 6
+
+# A season that the calendar suggests needs less evidence than one found by search.
+_SUGGESTED_CYCLES, _SUGGESTED_P_VALUE = 2, 0.2
+_SEARCHED_CYCLES, _SEARCHED_P_VALUE = 4, 1e-4
+
+
+class Periodogram(NamedTuple):
+    periods: Floats  # rising, in the units of x
+    power: Floats
+
+
+class Season(NamedTuple):
+    period: float
+    exact: bool  # known from the calendar, so not to be learned
+
+
+def periodogram(x: Floats, y: Floats) -> Periodogram:
+    """|Σ y e^(−2πix/p)|² / N at each period p up to the span, after removing a straight line."""
+    frequencies, power = _spectrum(x, y)
+    resolved = frequencies * (x[-1] - x[0]) >= 1
+    return Periodogram(1 / frequencies[resolved][::-1], power[resolved][::-1])
+
+
+def find_seasons(x: Floats, y: Floats, suggested: tuple[float, ...]) -> list[Season]:
+    """The suggested periods that the data bears out or, if none is suggested, a clear cycle."""
+    frequencies, power = _spectrum(x, y)
+    if not power.any():
+        return []
+    # Noise has exponentially distributed power, whose median is ln 2 times its mean.
+    background = ndimage.median_filter(power, min(_BACKGROUND_WIDTH, len(power)), mode="mirror")
+    excess = power / (background / np.log(2) + 1e-12 * power.max())
+    span = float(x[-1] - x[0])
+    if not suggested:
+        return _search(frequencies, power, excess, span)
+
+    seasons: list[Season] = []
+    for period in sorted(suggested):
+        if not 2 * median_spacing(x) <= period <= span / _SUGGESTED_CYCLES:
+            continue
+        harmonics = np.arange(1, _HARMONICS + 1) / period
+        harmonics = harmonics[harmonics <= frequencies[-1] * (1 + 1e-9)]
+        total = np.interp(harmonics, frequencies, excess).sum()
+        if special.gammaincc(len(harmonics), total) < _SUGGESTED_P_VALUE:
+            seasons.append(Season(float(period), exact=True))
+    return seasons
+
+
+def _search(frequencies: Floats, power: Floats, excess: Floats, span: float) -> list[Season]:
+    """The strongest clear peak, or the fundamental of which it is a harmonic."""
+    allowed = frequencies * span >= _SEARCHED_CYCLES
+    clear = allowed & (excess > np.log(len(power) / _OVERSAMPLING / _SEARCHED_P_VALUE))
+    if not clear.any():
+        return []
+    peak = frequencies[np.argmax(np.where(clear, power, 0))]
+    for divisor in (4, 3, 2):
+        frequency = peak / divisor
+        evident = np.interp(frequency, frequencies, excess) > -np.log(10 * _SEARCHED_P_VALUE)
+        if evident and frequency * span >= _SEARCHED_CYCLES:
+            return [Season(float(1 / frequency), exact=False)]
+    return [Season(float(1 / peak), exact=False)]
+
+
+def _spectrum(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Frequencies from zero to Nyquist's and their power, by one FFT on a grid."""
+    x = x - x[0]
+    if len(x) < 3 or x[-1] == 0:
+        return np.zeros(0), np.zeros(0)
+    centred = x / x[-1] - np.mean(x / x[-1])
+    residual = y - y.mean()
+    residual -= centred * (centred @ residual) / (centred @ centred)
+    if np.abs(residual).max() <= 1e-12 * np.abs(y).max():  # rounding errors have no seasons
+        residual[:] = 0
+
+    if on_lattice(x):
+        gap = cell = median_spacing(x)
+    else:
+        gap = x[-1] / np.count_nonzero(np.diff(x))
+        cell = gap / _CELLS_PER_GAP
+    cell = max(cell, x[-1] / max(_MAX_CELLS, 2 * len(x)))
+    grid = np.bincount(np.rint(x / cell).astype(np.int64), residual)
+    length = 2 * fft.next_fast_len(_OVERSAMPLING * len(grid) // 2, real=True)
+    frequencies = fft.rfftfreq(length, cell)
+    kept = frequencies <= 0.5 / gap * (1 + 1e-9)
+    return frequencies[kept], np.abs(fft.rfft(grid, length)[kept]) ** 2 / len(x)
