@@ -1,0 +1,158 @@
+"""Numbered periods on a wall clock, and finding the ones that a series was observed on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from core.arrays import Ints
+from core.errors import DataError
+from core.timeline.frequency import MONTHS, WEEKDAYS, Frequency
+from core.timeline.ticks import DAY, HOUR, MINUTE, MONDAY, SECOND, WEEK, month_of, month_start
+
+MAX_STEPS = 1_000_000
+LAST_DAY = 30 * DAY  # into a month: clipped to each month's length, it is always the last day
+
+_USUAL_STEPS = np.array(
+    [n * unit for unit in (SECOND, MINUTE) for n in (1, 2, 5, 10, 15, 20, 30)]
+    + [n * HOUR for n in (1, 2, 3, 4, 6, 8, 12, 24)]
+)
+
+
+def check_size(steps: int, freq: Frequency) -> None:
+    if steps > MAX_STEPS:
+        raise DataError(
+            f"the dates span {steps:,} steps of {freq}, and the limit is {MAX_STEPS:,}; "
+            "use a coarser freq or a shorter span, and check the first and last dates"
+        )
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Period i is labelled `phase + i` steps after 1970; `phase` is in ticks, or else in months."""
+
+    freq: Frequency
+    phase: int
+    into_month: int = 0
+
+    @classmethod
+    def through(cls, wall: int, freq: Frequency) -> "Grid":
+        if not freq.months:
+            return cls(freq, wall % freq.ticks)
+        month = month_of(np.array([wall]))
+        return cls(freq, int(month[0]) % freq.months, wall - int(month_start(month)[0]))
+
+    @classmethod
+    def calendar(cls, freq: Frequency) -> "Grid":
+        """Periods that start at midnight, on Monday, in January, or at the frequency's anchor."""
+        if freq.months:
+            month = MONTHS.index(freq.anchor) + freq.at_end if freq.anchor else 0
+            return cls(freq, month % freq.months)
+        return cls(
+            freq, MONDAY + WEEKDAYS.index(freq.anchor or "MON") * DAY if freq.unit == "W" else 0
+        )
+
+    def periods(self, wall: Ints) -> Ints:
+        """The period that holds each time."""
+        if not self.freq.months:
+            return (wall - self.phase) // self.freq.ticks
+        months = month_of(wall) - self.phase
+        if self.into_month == LAST_DAY and self.freq.at_end:
+            months += self.freq.months - 1
+        return months // self.freq.months
+
+    def times(self, periods: Ints) -> Ints:
+        """The wall time that labels each period."""
+        if not self.freq.months:
+            return self.phase + periods * self.freq.ticks
+        months = self.phase + periods * self.freq.months
+        last_day = month_start(months + 1) - DAY + self.into_month % DAY
+        return np.minimum(month_start(months) + self.into_month, last_day)
+
+
+def fit_grid(wall: Ints, freq: Frequency | None) -> tuple[Grid, Ints]:
+    """The grid of these sorted times, labelled as they are, and the period of each."""
+    gaps = np.diff(wall)
+    gaps = gaps[gaps > 0]
+    if freq is None and (wall % DAY).any():
+        freq = _frequency_within_days(gaps)
+    if freq is not None and (freq.ticks < DAY or (not freq.months and freq.ticks % DAY)):
+        return _snap(wall, Grid.through(int(wall[-1]), freq))
+    days = _snap(wall, Grid(Frequency("D"), 0))[1] * DAY
+    freq = freq or _frequency_of_days(days)
+    if freq.months:
+        grid = _month_grid(days, freq)
+        return grid, grid.periods(days)
+    return _day_grid(days, freq)
+
+
+def _snap(wall: Ints, exact: Grid) -> tuple[Grid, Ints]:
+    """Times off the grid go to the period that holds them, or the nearest if that is steadier."""
+    freq = exact.freq
+    if not ((wall - exact.phase) % freq.ticks).any():
+        return exact, exact.periods(wall)
+    grid = Grid(freq, 0)
+    holding, nearest = grid.periods(wall), grid.periods(wall + freq.ticks // 2)
+    regular = [np.count_nonzero(np.diff(periods) == 1) for periods in (holding, nearest)]
+    return grid, nearest if regular[1] > regular[0] else holding
+
+
+def _frequency_within_days(gaps: Ints) -> Frequency | None:
+    """None if these are days or longer, whatever time of day each was taken at."""
+    if gaps.size == 0:
+        return Frequency("h")
+    ordered = np.sort(gaps)
+    if ordered[len(gaps) // 10] >= 20 * HOUR:
+        return None
+    common = int(np.gcd.reduce(gaps))
+    if common % SECOND == 0 and ordered[len(gaps) // 10] == common:
+        return Frequency.of_ticks(common)
+    if common % HOUR == 0 and ordered[0] == common and ordered[len(gaps) // 10] != np.median(gaps):
+        return Frequency.of_ticks(common)  # sparse hours
+    nearest = np.abs(np.log(_USUAL_STEPS / ordered[len(gaps) // 4])).argmin()
+    return Frequency.of_ticks(int(_USUAL_STEPS[nearest]))
+
+
+def _frequency_of_days(days: Ints) -> Frequency:
+    gaps = np.diff(days) // DAY
+    gaps = gaps[gaps > 0]
+    if gaps.size == 0 or gaps.min() == 1:
+        return Frequency("D")
+    common = int(np.gcd.reduce(gaps))
+    months = month_of(days)
+    into_month = days - month_start(months)
+    at_end = days + DAY == month_start(months + 1)
+    same_day = (at_end | (into_month == into_month.max())).all()
+    # The first or last working day of each month, say.
+    near_day = len(gaps) > 2 and common < 7 and np.ptp(into_month) <= 6 * DAY
+    if gaps.min() >= 25 and (same_day or near_day) and months[-1] > months[0]:
+        return Frequency.of_months(int(np.gcd.reduce(np.diff(months))), bool(at_end.all()))
+    # A few scattered days share a divisor by chance, so it must also be their usual gap.
+    if common == 7 or (len(gaps) > 1 and np.median(gaps) == common):
+        return Frequency.of_ticks(common * DAY)
+    weekly = common % 7 == 0 or (len(gaps) > 3 and gaps.min() > 3 and np.mean(gaps == 7) > 0.6)
+    return Frequency("W" if weekly and len(gaps) > 1 else "D")
+
+
+def _month_grid(days: Ints, freq: Frequency) -> Grid:
+    months = month_of(days)
+    into_month = days - month_start(months)
+    to_end = month_start(months + 1) - days
+    at_end = (to_end == DAY).all() or (to_end.max() <= 4 * DAY and np.ptp(into_month) > 2 * DAY)
+    freq, phase = Frequency.of_months(freq.months, bool(at_end)), int(months[-1]) % freq.months
+    if freq.unit[0] != "M" and (phase + at_end) % (freq.months // freq.multiple):
+        freq = replace(freq, anchor=MONTHS[phase % 12])
+    return Grid(freq, phase, LAST_DAY if at_end else _commonest_days(into_month))
+
+
+def _day_grid(days: Ints, freq: Frequency) -> tuple[Grid, Ints]:
+    if freq.ticks == DAY:
+        return Grid(freq, 0), days // DAY
+    phase = _commonest_days(days % freq.ticks)
+    if freq.unit == "W":
+        freq = replace(freq, anchor=WEEKDAYS[(phase - MONDAY) % WEEK // DAY])
+    grid = Grid(freq, phase)
+    return grid, grid.periods(days + freq.ticks // 2)
+
+
+def _commonest_days(ticks: Ints) -> int:
+    return int(np.bincount(ticks // DAY).argmax()) * DAY
