@@ -42,7 +42,7 @@ class Grid:
     @cached_property
     def middles(self) -> Floats:
         """(steps,) the position of each step's middle."""
-        return np.arange(self.steps) + 0.5
+        return np.arange(0.5, self.steps, dtype=np.float64)
 
     def time_at(self, positions: Floats) -> Floats:
         return np.interp(positions, np.arange(self.steps + 1), self.edges)
