@@ -1,0 +1,75 @@
+"""The query options that say how to read a file. None is needed where the file is clear."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
+
+from app.schemas import Schema, Text, as_field_fault, split_commas
+from core.timeline import check_timezone, parse_stamps
+
+Layout = Literal["table", "log"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+def _check_date(text: str) -> str:
+    with as_field_fault():
+        parse_stamps([text])
+    return text
+
+
+def _check_zone(name: str) -> str:
+    with as_field_fault():
+        return check_timezone(name)
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, UnicodeError):
+        raise ValueError("unknown encoding; use a name such as utf-8, cp1252 or shift_jis") from None
+    return name
+
+
+Names = Annotated[list[Text], Field(max_length=10_000), BeforeValidator(split_commas)]
+Date = Annotated[str, AfterValidator(_check_date)]
+
+
+class FileOptions(Schema):
+    layout: Layout | None = None
+    """`table` if rows hold values, long or wide; `log` if each row is an event to be counted."""
+    time_column: Text | None = None
+    """The column of dates or times. Like every column, it is given by name or number from 1."""
+    key_columns: Names = []
+    """The columns that say which series a row belongs to."""
+    value_columns: Names = []
+    """The columns of values. In a log, one column to add up instead of counting rows."""
+    user_column: Text | None = None
+    """The column that says whose event a row is."""
+    regressor_columns: Names = []
+    """Columns of a table that help to explain its values, and are known in advance."""
+
+    date_order: DateOrder | None = None
+    """The order of day, month and year, where the dates do not show it."""
+    date_format: Text | None = None
+    """A strptime pattern such as `%y-%b`, or `unix`, `unix_ms`, `excel` or `number`."""
+    file_timezone: Annotated[str, AfterValidator(_check_zone)] | None = None
+    """The zone of times that carry no offset, if it is not the job's `timezone`."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark, where the numbers do not show it."""
+    separator: Literal[",", ";", "|", "tab"] | None = None
+    """What separates the cells of a text file."""
+    encoding: Annotated[Text, AfterValidator(_check_encoding)] | None = None
+    """The encoding of a text file, such as `cp1252`."""
+    sheet: Text | None = None
+    """The sheet of a workbook; by default the first that is not empty."""
+
+    tags: Names = []
+    """Keep only these series, or the events that carry one of these tags."""
+    top: PositiveInt | None = None
+    """Keep only this many series or users: those with the largest totals."""
+    posts: Literal["questions", "answers", "all"] | None = None
+    """Which posts of a `Posts.xml` count: by default questions for series, and all for users."""
+    since: Date | None = None
+    """Leave out rows before this date or time."""
+    until: Date | None = None
+    """Leave out rows from this date or time on."""
