@@ -21,11 +21,6 @@ class Grid:
     def even(cls, steps: int) -> Self:
         return cls(np.ones(steps))
 
-    @classmethod
-    def of(cls, durations: Floats) -> Self:
-        """Steps that last as long as `durations`, in any unit."""
-        return cls(durations / np.median(durations))
-
     @property
     def steps(self) -> int:
         return len(self.widths)

@@ -40,6 +40,6 @@ def burstiness(counts: Ints, grid: Grid) -> Ladder:
     rungs = int(math.log(highest * counts.max(), _BURST_RATIO)) + 1
     values = [highest / _BURST_RATIO**rung for rung in range(rungs)]
     # Pairs of events within a step are 1 + d times as common as pairs across neighbouring steps.
-    guess = (counts @ (counts - 1) + 1) / (counts[1:] @ counts[:-1] + 1) - 1
+    guess = float((counts @ (counts - 1) + 1) / (counts[1:] @ counts[:-1] + 1)) - 1
     start = round(math.log(highest / min(max(guess, values[-1]), highest), _BURST_RATIO))
     return Ladder([0.0, *values], [_NO_BURSTS, *[(1 - _NO_BURSTS) / rungs] * rungs], 1 + start)
