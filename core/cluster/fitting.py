@@ -9,7 +9,7 @@ from core.cluster import kpsc
 from core.cluster.embedding import embed
 from core.cluster.measure import Measure, Rows, unit_rows
 from core.cluster.segmentation import LEFT_OUT, Placement, Segmentation, check_series
-from core.cluster.silhouette import Judge, smallest_near_best, try_sizes
+from core.cluster.silhouette import Judge, choose_size, try_sizes
 from core.errors import DataError
 
 MAX_CLUSTERS = 200
@@ -48,8 +48,8 @@ def cluster(
     judge = Judge(points, rng)
     silhouettes = try_sizes(judge, rng) if k is None and init is None else {}
     if init is None:
-        k = k or smallest_near_best(silhouettes)
-        partition = kpsc.search(points, k, rng)
+        k = k or choose_size(silhouettes)
+        partition = kpsc.search(points, k, np.random.default_rng(seed))  # as if k had been given
     else:
         init, k = init.stretched(measure), k or len(init.numbers)
         partition = _continue(init, points, basis, k, rng)

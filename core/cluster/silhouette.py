@@ -5,10 +5,10 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.cluster import kpsc
 
-CANDIDATES = (*range(2, 17), 18, 20, 24)
+CANDIDATES = range(2, 25)
 _SAMPLE = 2_000
 _STARTS = 4
-_NEAR_BEST = 0.98
+_DISCOUNT = 1 / 8  # doubling k must raise the silhouette by 9%
 
 
 class Judge:
@@ -52,7 +52,6 @@ def try_sizes(judge: Judge, rng: np.random.Generator) -> dict[int, float]:
     return scores
 
 
-def smallest_near_best(scores: dict[int, float]) -> int:
-    """Silhouettes level off from the true k upward, so the best one alone would overshoot."""
-    best = max(scores.values(), default=0.0)
-    return min((k for k, score in scores.items() if score >= _NEAR_BEST * best), default=1)
+def choose_size(scores: dict[int, float]) -> int:
+    """Silhouettes level off or creep upward past the true k, so the best alone would overshoot."""
+    return max(scores, key=lambda k: scores[k] / k**_DISCOUNT, default=1)

@@ -8,7 +8,7 @@ from core.errors import DataError
 from tests.core.cluster import naive
 from tests.core.cluster.naive import bump, cosine, planted
 
-MEASURE = Measure.on_grid(120)
+MEASURE = Measure.on_grid(120, sigma=2.5)
 
 
 @pytest.mark.parametrize("groups", [2, 3, 5])
@@ -128,7 +128,7 @@ def earlier():
 
 def test_init_keeps_numbers_when_sizes_and_the_grid_change(earlier):
     series, truth = planted([22, 61, 100], [10, 30, 70], seed=1, steps=123)
-    fit = cluster(series, Measure.on_grid(123), init=earlier)
+    fit = cluster(series, Measure.on_grid(123, sigma=2.5), init=earlier)
     np.testing.assert_array_equal(fit.placement.clusters, truth)
     assert list(fit.drifts) == [0, 1, 2]
     assert max(fit.drifts.values()) < 0.1

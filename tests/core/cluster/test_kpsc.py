@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_score
 
 from core.cluster import kpsc
 from core.cluster.measure import unit_rows
-from core.cluster.silhouette import silhouette, smallest_near_best
+from core.cluster.silhouette import choose_size, silhouette
 
 
 def random_points(rng, count=300, dimensions=6):
@@ -62,4 +62,4 @@ def test_silhouette_equals_scikit_learns():
 
 
 def test_the_start_of_a_plateau_is_chosen():
-    assert smallest_near_best({2: 0.4, 3: 0.6, 4: 0.8, 5: 0.802, 6: 0.805, 7: 0.7}) == 4
+    assert choose_size({2: 0.4, 3: 0.6, 4: 0.8, 5: 0.802, 6: 0.805, 7: 0.7, 20: 0.85}) == 4

@@ -58,10 +58,10 @@ def test_sigma_is_the_shift_that_is_tolerated():
     assert tolerant[0] @ tolerant[2] < 0.01
 
 
-def test_default_sigma_is_a_week_in_a_year_on_any_grid():
-    assert Measure.on_grid(365).sigma == 7
-    assert Measure.on_grid(52).sigma == 1
-    assert Measure.on_grid(365 * 24).sigma == pytest.approx(7 * 24, abs=1)
+def test_default_sigma_is_two_weeks_in_a_year_on_any_grid():
+    assert Measure.on_grid(365).sigma == 14
+    assert Measure.on_grid(52).sigma == 2
+    assert Measure.on_grid(365 * 24).sigma == pytest.approx(14 * 24, abs=1)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_options_that_do_not_fit_the_grid_are_refused(steps, pieces, remedy):
 def test_embedding_is_small_orthonormal_and_keeps_a_rare_shape():
     series, _ = naive.planted([20, 50], [1500, 1500])
     series[1234] = np.eye(120)[110]
-    measure = Measure.on_grid(120)
+    measure = Measure.on_grid(120, sigma=2.5)
 
     points, basis = embed(measure, series)
 
