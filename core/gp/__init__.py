@@ -2,7 +2,7 @@
 
 from core.gp.fitting import fit
 from core.gp.kernels import parse_kernel
-from core.gp.options import MODELS, Options
+from core.gp.options import MODELS, Options, check_options
 from core.gp.result import Component, Fit, restore
 from core.gp.spectrum import Periodogram, periodogram
 
@@ -12,6 +12,7 @@ __all__ = [
     "Fit",
     "Options",
     "Periodogram",
+    "check_options",
     "fit",
     "parse_kernel",
     "periodogram",

@@ -1,4 +1,4 @@
-"""What a model uses when the request does not say: its kernel and its pseudo-inputs."""
+"""The kernels that are used when a request gives none."""
 
 from collections.abc import Sequence
 
@@ -25,14 +25,17 @@ T = dict(
     long_smooth=0.7,
     zs=0.3,
     zstep=0.2,
-    floor=0.05,
-    evals=60,
+    floor=0.02,
+    evals=30,
     nspread=1.0,
-    nv=0.7,
+    nv=0.7, replace=1, pilot=20, tol=0.3, mmin=8, quant=0, czs=0.5, czstep=0.2, cevals=100, cnspread=2.0, hv=0.1, hs=3.0,
 )
 
 
-def default_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
+CURVE_KERNEL = {"type": "squared_exponential", "name": "curve"}
+
+
+def series_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
     """The four-part kernel (3.1) as a tree, with a periodic part for each season."""
     signal = max(scales.variance - scales.roughness, 0.1 * scales.variance)
     trend = {
@@ -78,42 +81,3 @@ def _seasonal(scales: Scales, seasons: Sequence[Season], variance: float) -> Pla
         for i, season in enumerate(seasons)
     ]
     return {"type": "product", "name": name, "terms": [decay, *cycles[::-1]]}
-
-
-def default_count(scales: Scales, seasons: Sequence[Season], regular: bool) -> int:
-    if not regular and not seasons:
-        return int(np.clip(round(scales.count**0.5), 10, 100))
-    steps = max((season.period / scales.spacing for season in seasons), default=0)
-    return int(T["m"] * np.clip(max(scales.count**0.5 * 1.5, steps * 0.6), 30, 100))
-
-
-def place(
-    x: Floats, count: int, kernel: Kernel, values: Floats, scales: Scales, regular: bool
-) -> Floats:
-    distinct = np.unique(x)
-    if count >= len(distinct):
-        return distinct
-    if not regular:
-        return np.quantile(distinct, (np.arange(count) + 0.5) / count)
-    if len(distinct) > 2000:
-        distinct = np.r_[
-            distinct[np.linspace(0, len(distinct) - 1001, 1000).astype(int)], distinct[-1000:]
-        ]
-    age = (distinct[-1] - distinct) / scales.spacing
-    weight = (age + T["age"] * count / 10) ** -T["gamma"]
-    from core.gp.kernels import Pairs
-
-    residual = kernel.covariance(values, Pairs.diagonal(distinct))
-    rows = np.zeros((count, len(distinct)))
-    chosen = []
-    for i in range(count):
-        best = int(np.argmax(weight * residual))
-        column = (
-            kernel.matrix(values, distinct[best : best + 1], distinct)[0]
-            - rows[:i, best] @ rows[:i]
-        )
-        rows[i] = column / np.sqrt(column[best] + 1e-6 * scales.variance)
-        residual = np.maximum(residual - rows[i] ** 2, 1e-12 * scales.variance)
-        weight[best] = 0
-        chosen.append(best)
-    return np.sort(distinct[chosen])

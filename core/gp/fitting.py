@@ -1,67 +1,66 @@
-"""From a series and a request to a fit: set the priors, learn each candidate, choose by AIC."""
-
-from dataclasses import replace
+"""From a series and a request to a fit: learn each candidate model, and choose by AIC."""
 
 import numpy as np
 
-from core.arrays import Floats, PlainData
+from core.arrays import Floats
 from core.errors import DataError
-from core.gp.defaults import T, default_count, default_kernel, place
+from core.gp.defaults import T
 from core.gp.learning import learn
-from core.gp.model import Design
-from core.gp.noise import NOISE_FUNCTIONS
-from core.gp.options import *
-from core.gp.parameters import Domain, Layout, Parameter
+from core.gp.model import Estimate
+from core.gp.options import (
+    EXACT,
+    MAX_EXACT_POINTS,
+    MAX_SPARSE_CELLS,
+    MODELS,
+    Options,
+    check_options,
+)
+from core.gp.parameters import Layout
+from core.gp.pilot import Pilot, run_pilot
+from core.gp.placement import MAX_DEFAULT_COUNT
+from core.gp.priors import model_parameters
 from core.gp.result import Fit
-from core.gp.scales import Scales, on_lattice
-from core.gp.spectrum import find_seasons
+from core.gp.solver import Observations
+from core.gp.warm import resume
 
 
 def fit(x: Floats, y: Floats, model: str, options: Options) -> Fit:
-    x, y = np.ascontiguousarray(x, float), np.ascontiguousarray(y, float)
-    if model == EXACT and len(x) > MAX_EXACT_POINTS:
-        raise DataError(f"gp takes at most {MAX_EXACT_POINTS:,} points; use spgp")
-    seasons = find_seasons(x, y, options.seasons)
-    scales = Scales.of(x, y, tuple(s.period for s in seasons))
-    design = Design(
-        options.kernel or default_kernel(scales, seasons), options.mean, float(x[0]), scales
-    )
-    data = design.observations(x, y)
-    regular = bool(options.seasons) or on_lattice(x)
-    kernel = design.kernel.parameters(scales)
-    count = options.pseudo_inputs or default_count(scales, seasons, regular)
-    z = place(data.x, count, design.kernel, Layout(kernel).centre, scales, regular)
-    gap = np.gradient(z) if len(z) > 1 else np.array([scales.span])
-    estimates = []
-    for name in MODELS[model]:
-        noise = Parameter(
-            "noise.variance",
-            T["nv"] * scales.roughness,
-            T["nspread"],
-            (3 / len(x)) ** 0.5,
-            floor=T["floor"] * scales.roughness,
+    """Fit `model` to finite y at sorted x, which may be uneven and may repeat."""
+    check_options(model, options)
+    x, y = np.ascontiguousarray(x, np.float64), np.ascontiguousarray(y, np.float64)
+    _check_series(x, y, options)
+    models = [name for name in MODELS[model] if name != EXACT or len(x) <= MAX_EXACT_POINTS]
+    if not models:
+        raise DataError(
+            f"model {EXACT} takes at most {MAX_EXACT_POINTS:,} points and this series has "
+            f"{len(x):,}; use spgp-func-hs or auto"
         )
-        parameters = [*kernel, noise]
-        if name != EXACT:
-            parameters += [
-                replace(p, name=f"uncertainty.{p.name}")
-                for p in NOISE_FUNCTIONS[name].parameters(scales, z)
-            ]
-            g = np.minimum(gap, scales.period / 4)
-            parameters.append(Parameter("z", z, T["zs"] * g, T["zstep"] * g, Domain.LOCATION))
-        elif len(x) > MAX_EXACT_POINTS:
-            continue
-        layout = Layout(parameters)
-        estimates.append(
-            learn(
-                design,
-                data,
-                name,
-                layout,
-                0 if name == EXACT else len(z),
-                layout.centre,
-                T["evals"],
-            )
+    if resumed := resume(x, y, models, options):
+        return resumed
+
+    pilot = run_pilot(x, y, options)
+    data = pilot.design.observations(x, y)
+    estimates = [_learn_from(pilot, data, name, options) for name in models]
+    best = min(estimates, key=lambda estimate: estimate.aic)
+    return Fit(pilot.design, data, best, [estimate.summary() for estimate in estimates])
+
+
+def _check_series(x: Floats, y: Floats, options: Options) -> None:
+    if not len(x) or x.shape != y.shape:
+        raise DataError("a series needs at least one point, and a y for each x")
+    if not (np.isfinite(x).all() and np.isfinite(y).all() and (x[:-1] <= x[1:]).all()):
+        raise DataError("x and y must be finite, and x sorted")
+    if len(x) * (options.pseudo_inputs or MAX_DEFAULT_COUNT) > MAX_SPARSE_CELLS:
+        raise DataError(
+            f"{len(x):,} points allow at most {MAX_SPARSE_CELLS // len(x)} pseudo-inputs; "
+            "set pseudo_inputs to that, or send fewer points"
         )
-    best = min(estimates, key=lambda e: e.aic)
-    return Fit(design, data, best, [e.summary() for e in estimates])
+
+
+def _learn_from(pilot: Pilot, data: Observations, model: str, options: Options) -> Estimate:
+    layout = Layout(model_parameters(pilot.design, model, pilot.z, options.noise or {}))
+    start = layout.centre.copy()
+    start[: len(pilot.values)] = pilot.values
+    count = 0 if model == EXACT else len(pilot.z)
+    budget = T["evals"] if pilot.design.forecasting else T["cevals"]
+    return learn(pilot.design, data, model, layout, count, start, budget)

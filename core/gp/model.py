@@ -14,7 +14,7 @@ from core.gp.scales import Scales
 from core.gp.solver import Observations, Solver
 from core.gp.sparse import SparseSolver
 
-_JITTER = 1e-6  # of the variance of y; pseudo-inputs may meet
+JITTER = 1e-6  # of the variance of y; pseudo-inputs may meet
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Design:
     mean: str
     origin: float
     scales: Scales
+    forecasting: bool  # a time series, whose recent past matters most; otherwise a curve
+
+    @classmethod
+    def from_plain(cls, plain: PlainData) -> "Design":
+        return cls(**plain | {"scales": Scales(**plain["scales"])})
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -43,7 +48,7 @@ class Design:
         """`values`: the kernel's, σ², the noise function's, and `count` pseudo-inputs."""
         if model == EXACT:
             return ExactSolver(data, self.kernel, values)
-        jitter = _JITTER * self.scales.variance
+        jitter = JITTER * self.scales.variance
         return SparseSolver(data, self.kernel, NOISE_FUNCTIONS[model], values, count, jitter)
 
 

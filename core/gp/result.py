@@ -14,7 +14,6 @@ from core.gp.kernels import Kernel, Pairs
 from core.gp.model import Design, Estimate
 from core.gp.noise import NOISE_FUNCTIONS
 from core.gp.options import MAX_SAMPLE_POINTS, MAX_SPARSE_CELLS
-from core.gp.scales import Scales
 from core.gp.solver import Observations, Posterior, Solver, add_to_diagonal
 
 _STATE_VERSION = 1
@@ -112,6 +111,7 @@ class Fit:
             "design": asdict(self.design),
             "estimate": asdict(self.estimate),
             "candidates": self.candidates,
+            "end": float(self.data.x[-1]),
         }
 
     def _solve(self) -> Solver:
@@ -193,6 +193,6 @@ def restore(x: Floats, y: Floats, state: PlainData) -> Fit:
     """The fit whose `state()` this is, given the same x and y."""
     if state["version"] != _STATE_VERSION:
         raise DataError("this fit was stored by another version of tagtide; fit the series again")
-    design = Design(**state["design"] | {"scales": Scales(**state["design"]["scales"])})
+    design = Design.from_plain(state["design"])
     estimate = Estimate(**state["estimate"] | {"values": np.array(state["estimate"]["values"])})
     return Fit(design, design.observations(x, y), estimate, state["candidates"])

@@ -19,7 +19,7 @@ class Scales:
     level: float  # the mean of y
     variance: float
     roughness: float  # the variance of white noise that would explain the differences of y
-    period: float  # the shortest season, or a quarter of the span where there is none
+    period: float | None  # the shortest season
 
     @classmethod
     def of(cls, x: Floats, y: Floats, periods: tuple[float, ...] = ()) -> "Scales":
@@ -35,7 +35,7 @@ class Scales:
         variance = max(float(y.var()) + assumed, (1e-9 * size) ** 2)
         lags = [round(period / spacing) for period in periods]
         roughness = max(_roughness(y, lags, variance) + assumed, _MIN_NOISE_SHARE * variance)
-        period = min(periods, default=span / 4)
+        period = min(periods, default=None)
         return cls(len(y), span, spacing, float(y.mean()), variance, roughness, period)
 
 

@@ -45,9 +45,10 @@ class Periodic(Stationary):
     gradient_loop = _gradient
 
     def defaults(self, scales: Scales) -> list[Parameter]:
-        cycles = max(scales.span / self.given.get("period", scales.period), 1.0)
+        period = self.given.get("period", scales.period or scales.span / 4)
+        cycles = max(scales.span / period, 1.0)
         return [
             variance_parameter(scales.variance),
-            Parameter("period", scales.period, spread=0.2, step=0.03 / cycles),
+            Parameter("period", period, spread=0.2, step=0.03 / cycles),
             Parameter("smoothness", 1.0, spread=0.7, step=0.2),
         ]

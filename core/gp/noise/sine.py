@@ -16,10 +16,11 @@ class Sine(NoiseFunction):
     )
 
     def parameters(self, scales: Scales, z: Floats) -> list[Parameter]:
-        cycles = max(scales.span / scales.period, 1.0)
+        period = scales.period or scales.span
+        cycles = scales.span / period
         return [
             Parameter("amplitude", 0.2 * scales.roughness, spread=2.0, step=1.0),
-            Parameter("frequency", 1 / scales.period, spread=0.5 / cycles, step=0.1 / cycles),
+            Parameter("frequency", 1 / period, spread=0.5 / cycles, step=0.1 / cycles),
             Parameter("phase", -np.pi / 2, spread=np.pi, step=0.7, domain=Domain.REAL),
         ]
 

@@ -1,0 +1,63 @@
+"""A quick first fit, which settles the design and gives every candidate model its start."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, PlainData
+from core.gp.defaults import CURVE_KERNEL, T, series_kernel
+from core.gp.learning import learn
+from core.gp.model import Design, Estimate
+from core.gp.options import EXACT, Options
+from core.gp.parameters import Layout
+from core.gp.placement import place_evenly, place_recent, series_count
+from core.gp.priors import model_parameters
+from core.gp.scales import Scales
+from core.gp.spectrum import find_seasons
+
+_EXACT_POINTS = 300  # the exact pilot sees the data thinned to this many points
+_NO_INPUTS = np.zeros(0)
+
+
+class Pilot(NamedTuple):
+    design: Design
+    values: Floats  # the kernel's
+    z: Floats
+
+
+def run_pilot(x: Floats, y: Floats, options: Options) -> Pilot:
+    seasons = find_seasons(x, y, options.seasons)
+    scales = Scales.of(x, y, tuple(season.period for season in seasons))
+    tree = options.kernel or series_kernel(scales, seasons)
+    series = Design(tree, options.mean, float(x[0]), scales, forecasting=True)
+
+    if not seasons and not options.seasons:
+        # Nothing says that this is a time series, so it has to prove rougher than a curve.
+        curve = replace(series, tree=options.kernel or CURVE_KERNEL, forecasting=False)
+        estimate = _fit_thinned(curve, x, y)
+        if options.kernel or estimate.aic <= _fit_thinned(series, x, y).aic:
+            z = place_evenly(curve, estimate.values, x - curve.origin, options.pseudo_inputs)
+            return Pilot(curve, estimate.values[:-1], z)
+
+    longest = max((season.period for season in seasons), default=0) / scales.spacing
+    return _pilot_series(series, x, y, options.pseudo_inputs or series_count(len(x), longest))
+
+
+def _fit_thinned(design: Design, x: Floats, y: Floats) -> Estimate:
+    kept = np.linspace(0, len(x) - 1, min(len(x), _EXACT_POINTS)).round().astype(np.int64)
+    layout = Layout(model_parameters(design, EXACT, _NO_INPUTS, {}))
+    data = design.observations(x[kept], y[kept])
+    return learn(design, data, EXACT, layout, 0, layout.centre, T["pilot"])
+
+
+def _pilot_series(design: Design, x: Floats, y: Floats, count: int) -> Pilot:
+    """The plain SPGP with its pseudo-inputs held still, which converges in a few steps."""
+    data = design.observations(x, y)
+    z = place_recent(design, Layout(design.kernel.parameters(design.scales)).centre, data.x, count)
+    *others, pseudo_inputs = model_parameters(design, "spgp", z, {})
+    layout = Layout([*others, replace(pseudo_inputs, spread=0.0)])
+    values = learn(design, data, "spgp", layout, len(z), layout.centre, T["pilot"]).values
+    if T["replace"]:
+        z = place_recent(design, values, data.x, count)
+    return Pilot(design, values[: design.kernel.size], z)
