@@ -1,0 +1,130 @@
+"""Public holidays, the days around them and the turn of the year, as a table with a row a day."""
+
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import holidays
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.errors import DataError
+from core.forecast.moments import SATURDAY, weekday_of
+
+# How much each day from 21 December to 4 January is like a day off, where Christmas is kept.
+_YEAR_END = np.array([0.15, 0.25, 0.45, 0.9, 1.0, 0.9, 0.6, 0.6, 0.6, 0.6, 0.8, 1.0, 0.5, 0.2, 0.1])
+_YEAR_END_SPANS = ((0, 3), (3, 4), (4, 5), (5, 6), (6, 10), (10, 11), (11, 12), (12, 15))
+_DAYS_BEFORE_NEW_YEAR = 11
+
+
+def check_country(country: str | None, subdivision: str | None) -> None:
+    if country is None:
+        if subdivision is not None:
+            raise DataError("subdivision needs a country; give its ISO code, such as US")
+        return
+    try:
+        known = holidays.country_holidays(country).subdivisions
+    except (NotImplementedError, TypeError):
+        raise DataError(
+            f"no holidays are known for country {country!r}; give an ISO code, such as US or GB"
+        ) from None
+    try:
+        holidays.country_holidays(country, subdiv=subdivision)
+    except NotImplementedError:
+        remedy = f"use one of {', '.join(known)}" if known else "leave it out"
+        raise DataError(f"{country} has no subdivision {subdivision!r}; {remedy}") from None
+
+
+@dataclass(frozen=True)
+class DayTable:
+    first_day: int
+    off: Floats  # (days,) 1 on a holiday
+    year_end: Floats  # (days,)
+    shared: Floats  # (days, 4) any holiday's eve, morrow, bridge day and long weekend
+    named: Floats  # (days, names)
+    around: Floats  # (days, 2 names) each holiday's eve, and its morrow
+    turn: Floats  # (days, spans) the parts of the year's end
+
+
+@dataclass(frozen=True)
+class SpecialDays:
+    country: str | None
+    subdivision: str | None
+    names: tuple[str, ...]
+
+    @classmethod
+    def seen_in(cls, country: str | None, subdivision: str | None, days: Ints) -> "SpecialDays":
+        years = _years_around(days)
+        names = {name for year in years for _, name in _holidays(country, subdivision, year)}
+        return cls(country, subdivision, tuple(sorted(names)))
+
+    def rows(self, days: Ints) -> tuple[DayTable, Ints]:
+        """A table that holds these days, and the row of each."""
+        table = self._table(_years_around(days))
+        return table, days - table.first_day
+
+    def off(self, days: Ints) -> Bools:
+        table, rows = self.rows(days)
+        return table.off[rows] > 0
+
+    @lru_cache(maxsize=16)  # noqa: B019 (a batch's series share these few small objects)
+    def _table(self, years: range) -> DayTable:
+        first, last = _new_year(years.start), _new_year(years.stop)
+        off, named = np.zeros(last - first), np.zeros((last - first, len(self.names)))
+        year_end, turn = np.zeros_like(off), np.zeros((len(off), len(_YEAR_END_SPANS)))
+        christmas = self.country is None
+        for year in years:
+            for day, name in _holidays(self.country, self.subdivision, year):
+                off[day - first] = 1
+                christmas |= day == _new_year(year + 1) - 7
+                if name in self.names:
+                    named[day - first, self.names.index(name)] = 1
+        for year in years[1:]:
+            start = _new_year(year) - _DAYS_BEFORE_NEW_YEAR - first
+            year_end[start : start + len(_YEAR_END)] = _YEAR_END
+            for column, (begin, end) in enumerate(_YEAR_END_SPANS):
+                turn[start + begin : start + end, column] = 1
+
+        weekend = weekday_of(np.arange(first, last)) >= SATURDAY
+        ordinary = (off == 0) & (year_end == 0)
+        free = weekend | (off > 0)
+        eve, morrow = np.roll(off, -1), np.roll(off, 1)
+        bridge = np.roll(free, 1) & np.roll(free, -1) & ~weekend
+        long_weekend = weekend & (eve + morrow + np.roll(off, -2) + np.roll(off, 2) > 0)
+        shared = np.column_stack([eve * ~weekend, morrow * ~weekend, bridge, long_weekend])
+        around = np.hstack([np.roll(named, -1, axis=0), np.roll(named, 1, axis=0)])
+        return DayTable(
+            first,
+            off,
+            year_end * (1 - off) * christmas,
+            shared * ordinary[:, None],
+            named,
+            around * ordinary[:, None],
+            turn,
+        )
+
+
+def _years_around(days: Ints) -> range:
+    """The years of these days and one more on each side, so that every day has its neighbours."""
+    first, last = (
+        np.array([days.min(), days.max()], "datetime64[D]").astype("datetime64[Y]").view(int)
+    )
+    return range(1970 + int(first) - 1, 1970 + int(last) + 2)
+
+
+def _new_year(year: int) -> int:
+    return int(np.datetime64(year - 1970, "Y").astype("datetime64[D]").astype(int))
+
+
+@cache
+def _holidays(country: str | None, subdivision: str | None, year: int) -> list[tuple[int, str]]:
+    """Each holiday's day and name. A day observed in lieu takes its holiday's name."""
+    if country is None or not 1 < year < 9999:
+        return []
+    check_country(country, subdivision)
+    calendar = holidays.country_holidays(country, subdivision, year, language="en_US")
+    return [
+        (int(np.datetime64(date).astype(int)), name.partition(" (")[0])
+        for date in sorted(calendar)
+        for name in calendar.get_list(date)
+        if date.year == year
+    ]

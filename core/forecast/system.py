@@ -1,0 +1,59 @@
+"""A linear Gaussian state-space model, factorised once and then asked for solves."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats
+from core.forecast import kalman
+
+
+class Smoothed(NamedTuple):
+    weights: Floats  # (N,) K⁻¹y
+    states: Floats  # (N, d)
+    squares: Floats  # (N, d) the data's side of the gradient by each state's log variance
+
+
+@dataclass(frozen=True)
+class System:
+    """The arrays are those that `kalman` describes."""
+
+    steps: Floats
+    rates: Floats
+    stationary: Floats
+    loadings: Floats
+    volatility: Floats
+    shocks: Floats
+    noise: Floats
+    gains: Floats
+    precisions: Floats
+
+    @classmethod
+    def factorised(cls, *model: Floats) -> "System":
+        """From every field before `gains`."""
+        return cls(*model, *kalman.factorise(*model))
+
+    def innovate(
+        self, columns: Floats, rows: slice = slice(None), states: Floats | None = None
+    ) -> Floats:
+        """Overwrite `columns` (rows, C) with one-step errors; `states` link one piece to the next."""
+        if states is None:
+            states = np.zeros((len(self.rates), columns.shape[1]))
+        factor = self.loadings[rows], self.gains[rows], self.precisions[rows]
+        kalman.innovate(self.steps[rows], self.rates, *factor, columns, states)
+        return columns
+
+    def interpolation_errors(self, columns: Floats) -> Floats:
+        """Overwrite the unobserved rows of `columns` (N, C) with what the others leave unexplained."""
+        factor = self.loadings, self.gains, self.precisions
+        kalman.look_back(self.steps, self.rates, *factor, self.innovate(columns))
+        return columns
+
+    def smooth(self, y: Floats) -> Smoothed:
+        model = self.steps, self.rates, self.stationary, self.loadings, self.volatility
+        return Smoothed(*kalman.smooth(*model, self.gains, self.precisions, y))
+
+    def information(self) -> tuple[Floats, Floats]:
+        model = self.steps, self.rates, self.stationary, self.loadings
+        return kalman.information(*model, self.gains, self.precisions)

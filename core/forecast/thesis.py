@@ -1,0 +1,133 @@
+"""The thesis's models, on a series that the shared layer has cleaned and freed of its effects."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from core import gp
+from core.arrays import Bools, Floats, Ints, PlainData
+from core.forecast.effects import TREND
+from core.forecast.predictive import Latent
+from core.forecast.settings import Settings
+from core.forecast.shape import NORMAL, Shape
+from core.forecast.statespace import Query, StateSpace
+from core.forecast.tuning import T
+
+_GROSS = 8.0  # times the range of the middle 80% of the values
+
+
+@dataclass(frozen=True)
+class Handover:
+    """What the layer gives a model, and what it keeps to add back."""
+
+    layer: StateSpace
+    columns: Bools  # the effects that stay with the layer
+    target: Floats  # (N,) in the user's units of the transformed scale
+    outliers: Bools
+
+    @classmethod
+    def of(cls, layer: StateSpace) -> "Handover":
+        problem, noise = layer.problem, layer.linear.system.noise
+        blocks = problem.design.blocks
+        seasons = {block.part for block in blocks if block.main_season}
+        # The model's periodic term takes a series' one season; it cannot take two at once.
+        given = {TREND, *seasons} if len(seasons) == 1 and T.get("give", 1) else {TREND}
+        columns, outliers, y = ~layer.columns_of(*given), layer.outliers(), layer.linear.working
+        if problem.effects.axis.dated:
+            trust = np.minimum(1, np.sqrt(T.get("trust", 2) * np.median(noise) / noise))
+        else:
+            # Changing noise is these models' own subject, so only gross errors are taken from them.
+            low, middle, high = np.quantile(y, [0.1, 0.5, 0.9])
+            outliers &= np.abs(y - middle) > _GROSS * (high - low)
+            trust = 1.0 - outliers
+        cleaned = y - (1 - trust) * (y - layer.smoothed())
+        target = cleaned - problem.design @ (layer.regression.coefficients * columns)
+        return cls(layer, columns, problem.transform.to_user(target), outliers)
+
+
+@dataclass(frozen=True)
+class Thesis:
+    handover: Handover
+    fit: gp.Fit
+
+    @classmethod
+    def learn(cls, layer: StateSpace, settings: Settings, start: PlainData | None) -> "Thesis":
+        handover, problem = Handover.of(layer), layer.problem
+        seasons = settings.gp.seasons or problem.effects.axis.seasons[:2]
+        options = replace(settings.gp, seasons=seasons, start=start)
+        return cls(handover, gp.fit(problem.at.x, handover.target, settings.model, options))
+
+    @classmethod
+    def restore(cls, layer: StateSpace, state: PlainData) -> "Thesis":
+        handover = Handover.of(layer)
+        return cls(handover, gp.restore(layer.problem.at.x, handover.target, state))
+
+    @property
+    def name(self) -> str:
+        return self.fit.model
+
+    @property
+    def shape(self) -> Shape:
+        return NORMAL
+
+    def predict(self, query: Query) -> Latent:
+        effects = self._effects(query, self.handover.columns)
+        return self._latent(self.fit.predict(query.x), *effects, query.emission.dispersion)
+
+    def leave_one_out(self) -> Latent:
+        layer = self.handover.layer
+        effects = layer.problem.design @ (layer.regression.coefficients * self.handover.columns)
+        return self._latent(self.fit.leave_one_out(), effects, 0, layer.linear.emission.dispersion)
+
+    def outliers(self) -> Bools:
+        return self.handover.outliers
+
+    def components(self, query: Query) -> list[gp.Component]:
+        layer = self.handover.layer
+        transform, own = layer.problem.transform, self.fit.components(query.x)
+        origins = [transform.to_user(np.zeros(1))] + [0] * (len(own) - 1)
+        components = [
+            gp.Component(name, (mean - origin) / transform.stretch, variance / transform.stretch**2)
+            for (name, mean, variance), origin in zip(own, origins, strict=True)
+        ]
+        for name in dict.fromkeys(block.part for block in layer.problem.design.blocks):
+            if (columns := layer.columns_of(name) & self.handover.columns).any():
+                components.append(gp.Component(name, *self._effects(query, columns)))
+        return components
+
+    def scores(self, query: Query, count: int, rng: np.random.Generator) -> Floats:
+        mean, variance = self.fit.predict(query.x)
+        return (self.fit.sample(query.x, count, rng) - mean) / np.sqrt(variance)
+
+    def prior_paths(self, query: Query, count: int, rng: np.random.Generator) -> Floats:
+        paths = self.fit.sample(query.x, count, rng, prior=True)
+        effects, _ = self._effects(query, self.handover.columns)
+        return self.handover.layer.problem.transform.from_user(paths) + effects
+
+    def next_observations(self, query: Query, count: int) -> tuple[Ints, Floats]:
+        return self.fit.next_observations(query.x, count)
+
+    def describe(self) -> PlainData:
+        return self.fit.describe()
+
+    def _effects(self, query: Query, columns: Bools) -> tuple[Floats, Floats]:
+        regression = self.handover.layer.regression
+        spread = query.design @ (regression.root * columns).T
+        return query.design @ (regression.coefficients * columns), (spread**2).sum(axis=1)
+
+    def _latent(
+        self, own: tuple[Floats, Floats], effects: Floats, doubt: Floats | float, dispersion: Floats
+    ) -> Latent:
+        transform = self.handover.layer.problem.transform
+        variance = own[1] / transform.stretch**2
+        # The model took the noise of counting for its own; the predictive adds that back by rate.
+        variance = np.maximum(variance - self._counting, T.get("gp_floor", 0.1) * variance)
+        return Latent(transform.from_user(own[0]) + effects, variance + doubt, dispersion)
+
+    @cached_property
+    def _counting(self) -> float:
+        layer = self.handover.layer
+        if not layer.problem.transform.counted:
+            return 0.0
+        return float(np.median(layer.linear.emission.dispersion * np.exp(-layer.smoothed())))

@@ -1,0 +1,87 @@
+"""The scale on which a series' parts add up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Floats
+from core.errors import DataError
+from core.forecast.settings import AUTO
+
+LOG, SQRT, NONE = TRANSFORMS = ("log", "sqrt", "none")
+_LARGEST_COUNT = 2.0**53
+
+
+@dataclass(frozen=True)
+class Transform:
+    name: str
+    origin: float  # y is measured from here,
+    unit: float  # in these units
+    counted: bool  # the noise of counting units adds to the noise on the log scale
+    whole: bool  # every value is a whole number of units
+    nonnegative: bool
+
+    @classmethod
+    def choose(cls, y: Floats, name: str, dated: bool) -> "Transform":
+        nonnegative = bool(y.min() >= 0)
+        whole = nonnegative and bool(y.max() < _LARGEST_COUNT and (y == np.rint(y)).all())
+        if name == AUTO:
+            name = LOG if dated and nonnegative else NONE
+        if name not in TRANSFORMS:
+            raise DataError(f"transform is {name!r}; use one of {', '.join((AUTO, *TRANSFORMS))}")
+        if name == NONE:
+            origin = float(np.median(y))
+            unit = float(np.abs(y - origin).mean()) or abs(origin) or 1.0
+            return cls(name, origin, unit, False, False, whole)
+        if not nonnegative:
+            raise DataError(f"the {name} transform needs values of 0 or more; use 'none' or 'auto'")
+        if name == SQRT:
+            return cls(name, 0.0, float(y.mean()) or 1.0, False, False, True)
+        if whole:
+            return cls(name, 0.0, _common_divisor(y), True, True, True)
+        return cls(name, 0.0, float(np.quantile(y[y > 0], 0.05)), bool(y.min() == 0), False, True)
+
+    @property
+    def floor(self) -> float:
+        """The least possible value, in units."""
+        return -self.origin / self.unit if self.nonnegative else -np.inf
+
+    @property
+    def stretch(self) -> float:
+        """What a step of 1 on the latent scale is, once the user's own values are transformed."""
+        return {LOG: 1.0, SQRT: self.unit**0.5, NONE: self.unit}[self.name]
+
+    def to_user(self, latent: Floats) -> Floats:
+        return self._zero + self.stretch * latent
+
+    def from_user(self, transformed: Floats) -> Floats:
+        return (transformed - self._zero) / self.stretch
+
+    def units(self, y: Floats) -> Floats:
+        return (np.asarray(y, float) - self.origin) / self.unit
+
+    def observed(self, y: Floats) -> Floats:
+        """What the filter reads: counts of units if they are counted, else the latent scale."""
+        return self.units(y) if self.counted else self.latent(y)
+
+    def latent(self, y: Floats) -> Floats:
+        units = self.units(y)
+        if self.name == LOG:
+            return np.log(units + 0.5 * self.counted)
+        return np.sqrt(units) if self.name == SQRT else units
+
+    def values(self, latent: Floats) -> Floats:
+        transformed = self.to_user(latent)
+        if self.name == LOG:
+            return np.exp(transformed)
+        return np.maximum(transformed, 0) ** 2 if self.name == SQRT else transformed
+
+    @property
+    def _zero(self) -> float:
+        return float(np.log(self.unit)) if self.name == LOG else self.origin
+
+
+def _common_divisor(y: Floats) -> float:
+    """Counts that come in thousands, say, are counted in thousands; a few values prove nothing."""
+    divisor = int(np.gcd.reduce(y.astype(np.int64)))
+    return float(divisor) if divisor > 1 and len(np.unique(y)) > 4 else 1.0
