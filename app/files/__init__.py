@@ -26,7 +26,7 @@ def read_series(
     end: str | float | None = None,
 ) -> Reading[FileSeries]:
     """A table's series, or a log's events counted by period from `start` through `end`."""
-    from app.files import reader
+    import app.files.reader as reader
 
     return reader.read_series(path, options, freq, timezone, start, end)
 
@@ -35,13 +35,13 @@ def read_events(
     path: Path, options: FileOptions, *, timezone: str | None = None
 ) -> Reading[FileEvents]:
     """Each user's event times."""
-    from app.files import reader
+    import app.files.reader as reader
 
     return reader.read_events(path, options, timezone)
 
 
 def holds_users(path: Path, options: FileOptions) -> bool:
     """Whether the file is a log of users' events, for a job that takes users or series."""
-    from app.files import reader
+    import app.files.reader as reader
 
     return reader.holds_users(path, options)

@@ -26,7 +26,9 @@ def _check_encoding(name: str) -> str:
     try:
         "".encode(name)
     except (LookupError, UnicodeError):
-        raise ValueError("unknown encoding; use a name such as utf-8, cp1252 or shift_jis") from None
+        raise ValueError(
+            "unknown encoding; use a name such as utf-8, cp1252 or shift_jis"
+        ) from None
     return name
 
 

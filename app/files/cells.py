@@ -1,0 +1,63 @@
+"""What a cell, or a column's name, looks like."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from enum import Enum
+
+from app.files.spelling import spelling_of
+
+MISSING = ("", "-", "–", "—", ".", "..", "na", "n/a", "#n/a", "nan", "null", "none")
+_NUMBER = re.compile(r"[<(]? ?[-+−]?[$€£¥]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-)%$€£¥]?")
+_TAG_LIST = re.compile(r"<.+>|\|.+\|")
+
+# Names are compared by their letters and digits alone. Earlier ones are preferred.
+TIME_NAMES = (
+    *("ds", "timestamp", "datetime", "creationdate", "createdat", "created", "date", "eventtime"),
+    *("day", "time", "ts", "week", "month", "quarter", "period", "year", "datum", "fecha"),
+)
+NUMERIC_TIME_NAMES = ("ds", "x", "t", "time", "times", "step")
+KEY_NAMES = ("uniqueid", "tags", "tag", "tagname", "series", "seriesid", "key", "itemid")
+USER_NAMES = (
+    *("user", "userid", "owneruserid", "username", "author", "authorid", "member", "memberid"),
+    *("owner", "actor", "account", "accountid", "customer", "customerid"),
+)
+VALUE_NAMES = ("y", "value", "target")
+COUNT_NAMES = (*VALUE_NAMES, "count", "counts", "cnt", "n", "total", "events", "posts")
+
+
+class Content(Enum):
+    EMPTY = "empty"
+    NUMBER = "number"
+    DATE = "date"
+    TIME_OF_DAY = "time of day"
+    TEXT = "text"
+
+
+def content_of(cell: str) -> Content:
+    if cell.lower() in MISSING:
+        return Content.EMPTY
+    spelling = spelling_of(cell)
+    # 31.01.2024 is a date, but 2014.5 is a number.
+    if _NUMBER.fullmatch(cell) and not (spelling and len(next(iter(spelling.dates))) == 3):
+        return Content.NUMBER
+    if spelling is None:
+        return Content.TEXT
+    return Content.DATE if spelling.dates else Content.TIME_OF_DAY
+
+
+def usual_content(cells: Iterable[str]) -> Content:
+    """What most filled cells hold, so that a bad cell is reported and its column not skipped."""
+    counts = Counter(map(content_of, cells))
+    del counts[Content.EMPTY]
+    return max(Content, key=counts.__getitem__)
+
+
+def are_tag_lists(cells: Iterable[str]) -> bool:
+    """`<a><b>` or `|a|b|`, as Stack Exchange writes a post's tags."""
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(_TAG_LIST.fullmatch(cell) is not None for cell in filled) > len(filled)
+
+
+def bare_name(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).casefold()

@@ -1,0 +1,77 @@
+"""Which keys and times to keep, and how rows are grouped by key."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from difflib import get_close_matches
+from unicodedata import normalize
+
+import numpy as np
+
+from app.files.cells import are_tag_lists
+from app.files.header import Column
+from app.files.options import FileOptions
+from core.arrays import Bools, Floats
+from core.errors import DataError
+from core.timeline import Stamps, parse_stamps
+from core.timeline.clock import Clock
+
+
+def key_sql(columns: Sequence[Column]) -> str:
+    """SQL for a row's key: its cells in these columns, joined by slashes; empty if it has none."""
+    cells = [f"coalesce(trim({column.sql}), '')" for column in columns]
+    return "nfc_normalize(" + (" || '/' || ".join(cells) or "''") + ")"
+
+
+def lists_tags(columns: Sequence[Column]) -> bool:
+    return len(columns) == 1 and are_tag_lists(columns[0].sample)
+
+
+def tags_sql(columns: Sequence[Column]) -> str:
+    """SQL for the list of a row's keys."""
+    key = key_sql(columns)
+    if not lists_tags(columns):
+        return f"[{key}]"
+    return f"list_distinct(string_split(replace(trim({key}, '<>|'), '><', '|'), '|'))"
+
+
+def wanted_tags(options: FileOptions) -> list[str]:
+    return [normalize("NFC", tag.strip()) for tag in options.tags]
+
+
+def choose(keys: Sequence[str], totals: Floats, tags: list[str], top: int | None) -> list[int]:
+    """The places of the keys to keep: those named, in that order, and of those the largest."""
+    places = {key: place for place, key in enumerate(keys)}
+    for tag in tags:
+        if tag not in places:
+            meant = get_close_matches(tag, keys[:10_000], n=1)
+            remedy = f"did you mean {meant[0]!r}?" if meant else "remove it"
+            raise DataError(f"tags: the file has no {tag!r}; {remedy}")
+    chosen = [places[tag] for tag in dict.fromkeys(tags)] or list(range(len(keys)))
+    return sorted(chosen, key=lambda place: -totals[place])[:top] if top else chosen
+
+
+def twin_notes(keys: Sequence[str]) -> dict[str, list[str]]:
+    """A note for each key that may be a slip for another, such as `Python` beside `python`."""
+    alike = defaultdict(list)
+    for key in keys:
+        alike[normalize("NFKC", key).casefold().rstrip(".")].append(key)
+    return {
+        key: [f"The file also has {twins[key == twins[0]]!r}, which was kept as another series."]
+        for twins in alike.values()
+        if len(twins) > 1
+        for key in twins
+    }
+
+
+def between(stamps: Stamps, starts: Sequence[str | None], until: str | None, clock: Clock) -> Bools:
+    """From the latest of `starts`, up to `until`."""
+    kept = np.ones(len(stamps), bool)
+    for start in filter(None, starts):
+        kept &= stamps.instants(clock) >= instant(start, clock)
+    if until:
+        kept &= stamps.instants(clock) < instant(until, clock)
+    return kept
+
+
+def instant(text: str, clock: Clock) -> int:
+    return int(parse_stamps([text]).instants(clock)[0])
