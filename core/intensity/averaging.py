@@ -26,12 +26,13 @@ def fit_by_averaging(counts: Ints, grid: Grid) -> Intensity:
         _add_moments(moments, weight, cells.counts, cells.widths, *posterior)
     rate, log_mean, log_square = moments
     log_variance = log_square - log_mean**2
-    details = {
+    hyperparameters = {
         "length_scale": math.exp(sum(w * math.log(trial.length_scale) for w, trial in weighted)),
         "amplitude": sum(w * trial.amplitude for w, trial in weighted),
         "burstiness": sum(w * trial.burstiness for w, trial in weighted),
         "chance_steady": math.fsum(w for w, trial in weighted if not trial.amplitude),
     }
+    details = {"hyperparameters": hyperparameters}
     return Intensity.of(int(counts.sum()), cells.positions, rate, log_mean, log_variance, details)
 
 

@@ -23,7 +23,7 @@ class Intensity:
     log_rate: NDArray[np.float32]  # (knots,) the logarithm of the posterior mean
     offset: NDArray[np.float16]  # (knots,) from there to the mean of the logarithm
     spread: NDArray[np.float16]  # (knots,) the standard deviation of the logarithm
-    details: PlainData  # hyperparameters and diagnostics; times are in steps
+    details: PlainData  # `hyperparameters`, and what else the method reports; times are in steps
 
     @classmethod
     def of(
@@ -50,7 +50,7 @@ class Intensity:
     def silent(cls) -> Self:
         """Of a user without events."""
         none = np.empty(0)
-        return cls.of(0, none, none, none, none, {})
+        return cls.of(0, none, none, none, none, {"hyperparameters": {}})
 
     def rate(self, grid: Grid) -> Floats:
         """(steps,) the expected events in each step. They add up to `events`."""

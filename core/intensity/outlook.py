@@ -9,15 +9,17 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.ndimage import uniform_filter1d
 from scipy.special import nbdtrik, xlogy
 
 from core.arrays import Floats
 from core.intensity.grid import Grid
 from core.intensity.intensity import Intensity
 
-# Both were fitted to real users' later counts; see docs/methods/intensities.md.
+# These were fitted to real users' later counts; see docs/methods/intensities.md.
 _MEMORY = 0.25
-_CLUMPING = 12.0
+_DRIFT = 2.4
+_CLUMPING = 13.5
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ class Outlook:
         memory = _MEMORY * math.sqrt(grid.span * horizon)
         mean = float(horizon * _recency(grid, memory) @ rate)
         # The level is uncertain, and drifts as much as it lately has; and events come in clumps.
-        drift = _unevenness(rate, _recency(grid, 2 * memory))
+        # A cycle that averages out over the horizon is no drift.
+        level = uniform_filter1d(rate, max(int(min(horizon, memory)), 1)).clip(0.0)
+        drift = _DRIFT * _unevenness(level, _recency(grid, 2 * memory))
         clumps = _CLUMPING * math.sqrt(_unevenness(rate, grid.widths / grid.span))
         clumps *= math.sqrt(horizon / grid.span)
         return cls(mean, 1 / (1 / intensity.events + drift + clumps / mean))

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from core.arrays import Ints
 from core.intensity.grid import Grid
 
-STEADY_ODDS = 0.05  # of a constant rate without bursts, against all else
+STEADY_ODDS = 0.1  # of a constant rate without bursts, against all else
 
-_LONGEST_SCALE, _SCALE_RATIO = 0.75, 2.5
+_LONGEST_SCALE, _SCALE_RATIO = 0.55, 2.5
 _SHORTEST_SCALE = 5.0  # in steps; burst factors account for what is quicker
 _FEWEST_SCALES, _MOST_SCALES = 4, 7
 _BURST_RATIO = 3.0
@@ -24,7 +24,7 @@ class Ladder(NamedTuple):
     start: int  # the rung at which the search starts
 
 
-AMPLITUDES = Ladder([0.25, 0.55, 1.1, 1.9, 3.2], [0.08, 0.14, 0.24, 0.3, 0.24], start=3)
+AMPLITUDES = Ladder([0.25, 0.55, 1.1, 2.0, 3.8], [0.05, 0.1, 0.2, 0.35, 0.3], start=3)
 
 
 def length_scales(grid: Grid) -> Ladder:

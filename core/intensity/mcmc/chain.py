@@ -19,7 +19,7 @@ from core.intensity.mcmc.quadrature import WEIGHTS, Events, normalise
 
 Extra = TypeVar("Extra")
 
-_NOISE_MOVES = 6  # for each move of the hyperparameters, which costs far more
+_NOISE_MOVES = 3  # for each move of the hyperparameters, which costs far more
 
 
 def elliptical_slice(
@@ -104,6 +104,8 @@ class Chain:
             self._normal, error, current = elliptical_slice(
                 self._normal, error, at_hyperparameters, self._rng
             )
+            self._move_by_prior(current)
+            error = at_noise(self._noise)[0]
             for _ in range(_NOISE_MOVES):
                 self._noise, error, log_rate = elliptical_slice(
                     self._noise, error, at_noise, self._rng
@@ -111,6 +113,18 @@ class Chain:
             log_rates.append(normalise(log_rate))
             hypers.append(Hyperparameters.from_normal(self._normal))
         return np.array(log_rates), np.array(hypers)
+
+    def _move_by_prior(self, current: Approximation) -> None:
+        """Where there are no events the posterior has the prior's tail, which traps other moves."""
+
+        def at_values(values: Floats) -> tuple[float, None]:
+            return self._events.log_likelihood(current.features @ values + current.offset), None
+
+        values = current.mean + current.root @ self._noise
+        likelihood, _ = at_values(values)
+        for _ in range(_NOISE_MOVES):
+            values, likelihood, _ = elliptical_slice(values, likelihood, at_values, self._rng)
+        self._noise = solve_triangular(current.root, values - current.mean, check_finite=False)
 
     def _error(self, approximation: Approximation, noise: Floats) -> tuple[float, Floats]:
         """The log of the posterior over its approximation, and the log rate (nodes,)."""

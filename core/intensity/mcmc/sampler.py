@@ -26,11 +26,14 @@ def fit_by_sampling(positions: Floats, grid: Grid, seed: int) -> Intensity:
 
     # The default fit says how dense the inducing points must be, and where to start.
     first = fit_by_averaging(grid.count(positions), grid)
-    points = choose_inducing_points(events, first.details["length_scale"] / grid.span)
+    points = choose_inducing_points(
+        events, first.details["hyperparameters"]["length_scale"] / grid.span
+    )
     pilot = Pilot.of(normalise(np.interp(knots, first.knots, first.log_rate))[None])
 
     log_rates, hypers, diagnostics = _sample(events, points, pilot, seed)
-    details = _in_steps(Hyperparameters(*np.median(hypers, axis=0).tolist()), grid) | {
+    details = {
+        "hyperparameters": _in_steps(Hyperparameters(*np.median(hypers, axis=0).tolist()), grid),
         "inducing_points": grid.position_at(points * grid.span).tolist(),
         "diagnostics": diagnostics,
     }
