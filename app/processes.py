@@ -1,0 +1,72 @@
+"""Child processes that never outlive their parent, however it dies."""
+
+import os
+import select
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from app.settings import Settings
+
+_LINE = 0  # the child's standard input is a socket, which its parent alone holds open
+
+
+def module_command(module: str, *arguments: str) -> list[str]:
+    # -P: a folder named `app` or `worker` in the user's directory must not shadow ours.
+    return [sys.executable, "-P", "-m", module, *arguments]
+
+
+class Child:
+    """A module run in a process group of its own, so that only its parent signals it."""
+
+    def __init__(self, settings: Settings, module: str, *arguments: str) -> None:
+        self._line, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                module_command(module, *arguments),
+                stdin=theirs.fileno(),
+                env=os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)},
+                start_new_session=True,
+            )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether it has called `report_ready`, and still lives."""
+        return bool(select.select([self._line], [], [], 0)[0]) and self.is_alive
+
+    def wait(self, seconds: float | None = None) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+
+    def ask_to_stop(self) -> None:
+        self._process.terminate()
+
+    def kill(self) -> None:
+        """Kill it with the processes that it forked."""
+        with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for zombies
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+        self._line.close()
+
+
+def report_ready() -> None:
+    os.write(_LINE, b"!")
+
+
+def when_orphaned(action: Callable[[], None]) -> None:
+    """In a `Child`, call `action` once the parent is gone."""
+
+    def watch() -> None:
+        with suppress(ConnectionError):
+            os.read(_LINE, 1)
+        action()
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,1 @@
+"""The database: its tables, connections and migrations, and how values are encoded in it."""

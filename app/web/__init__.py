@@ -1,0 +1,1 @@
+"""What all HTTP routes share: the application, access control, errors and health."""

@@ -1,0 +1,18 @@
+"""`python -m worker PROCESSES [--child]`, which `tagtide worker` and `tagtide serve` run."""
+
+import signal
+import sys
+
+from joblib import cpu_count
+
+from app.processes import when_orphaned
+from app.startup import starting
+from worker.supervisor import Supervisor
+
+with starting() as settings:
+    supervisor = Supervisor(settings, int(sys.argv[1]) or cpu_count())
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: supervisor.stop())
+    if "--child" in sys.argv:
+        when_orphaned(supervisor.stop)
+    supervisor.run()

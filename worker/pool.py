@@ -1,0 +1,67 @@
+"""Celery and its fitting processes: `python -m worker.pool WORKER_ID PROCESSES`."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from functools import cache
+
+from celery import signals
+
+from app.broker.config import WAKE_TASK, make_celery
+from app.kinds import KIND_NAMES, kind_of
+from app.processes import report_ready, when_orphaned
+from app.services import Services
+from app.settings import Settings
+from app.startup import starting
+from worker.task import work_on_a_part
+
+_RECYCLE_KIB = 600 * 1024  # a process that has grown past this is replaced after its part
+
+
+def run(settings: Settings, worker: str, processes: int) -> None:
+    celery = make_celery(settings)
+    celery.conf.update(
+        task_acks_late=True,
+        worker_prefetch_multiplier=1,
+        # The sweeper sees that the process is gone. Just late, so that it can tell why.
+        task_time_limit=settings.part_seconds + 1,
+        worker_lost_wait=1,
+        worker_max_memory_per_child=_RECYCLE_KIB,
+        # With remote control on, a restart of Redis during a task kills the worker.
+        worker_enable_remote_control=False,
+        broker_connection_retry_on_startup=True,
+        broker_connection_max_retries=None,
+        broker_channel_error_retry=True,
+        worker_redirect_stdouts=False,
+    )
+
+    @cache
+    def services() -> Services:
+        return Services(settings)  # first called after the fork
+
+    def wake() -> None:
+        work_on_a_part(services(), worker)
+
+    celery.task(wake, name=WAKE_TASK)
+    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our own handlers
+    signals.worker_ready.connect(lambda **_: report_ready(), weak=False)
+    logging.getLogger("kombu").setLevel(logging.ERROR)
+
+    for name in KIND_NAMES:
+        kind_of(name).warm_up()
+    gc.freeze()  # what is loaded by now stays shared between the forks
+    celery.Worker(
+        concurrency=processes,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
+
+
+if __name__ == "__main__":
+    when_orphaned(lambda: os.killpg(0, signal.SIGKILL))
+    with starting() as configured:
+        run(configured, sys.argv[1], int(sys.argv[2]))
