@@ -1,0 +1,1 @@
+"""Backtests: how well each model would have forecast the past."""

@@ -1,0 +1,1 @@
+"""Forecasts: fitting series, and answering questions from the stored fits."""

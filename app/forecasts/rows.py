@@ -1,0 +1,69 @@
+"""One series' rows, as they are stored."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from app.jobs.records import Input
+from core.arrays import Bools, Floats, PlainData
+from core.errors import DataError
+from core.timeline import Stamps, latest
+
+
+@dataclass(frozen=True)
+class Rows:
+    unique_id: str
+    ds: Stamps
+    y: Floats  # NaN is unknown
+    regressors: dict[str, Floats]
+    notes: list[str] = field(default_factory=list)  # from reading them
+    earlier_fit: PlainData | None = None  # the state that an update starts from
+
+    @classmethod
+    def of(cls, item: Input) -> "Rows":
+        data = item.data
+        ds = Stamps.from_state(data["ds"])
+        return cls(item.key, ds, data["y"], data["regressors"], data["notes"], data["earlier_fit"])
+
+    def as_input(self) -> Input:
+        data = {
+            "ds": self.ds.state(),
+            "y": self.y,
+            "regressors": self.regressors,
+            "notes": self.notes,
+            "earlier_fit": self.earlier_fit,
+        }
+        return Input(self.unique_id, data, len(self.y))
+
+    @property
+    def observed(self) -> "Rows":
+        """Without the closing rows that only give the regressors' future."""
+        known = ~np.isnan(self.y)
+        if not (self.regressors and known.any()):
+            return self
+        times = self.ds.sort_keys()
+        return self._only(times <= times[known].max())
+
+    def updated(self, new: "Rows") -> "Rows":
+        """With the `new` rows added, in place of any of the same date."""
+        if set(new.regressors) != set(self.regressors):
+            names = ", ".join(self.regressors) or "none"
+            raise DataError(f"its new rows must have the regressors that it had: {names}")
+        ds = Stamps.join([self.ds, new.ds])
+        joined = {k: np.concatenate([v, new.regressors[k]]) for k, v in self.regressors.items()}
+        notes = list(dict.fromkeys(self.notes + new.notes))
+        both = replace(
+            self, ds=ds, y=np.concatenate([self.y, new.y]), regressors=joined, notes=notes
+        )
+        replaced = np.isin(self.ds.sort_keys(), new.ds.sort_keys())
+        return both._only(np.concatenate([~replaced, np.ones(len(new.y), bool)]))
+
+    def _only(self, kept: Bools) -> "Rows":
+        regressors = {name: values[kept] for name, values in self.regressors.items()}
+        return replace(self, ds=self.ds[kept], y=self.y[kept], regressors=regressors)
+
+
+def batch_context(batch: Iterable[Rows]) -> PlainData:
+    """What each series must know of the others: how far a quiet one's zeros run."""
+    return {"batch_end": latest(rows.observed.ds for rows in batch)}
