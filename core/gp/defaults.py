@@ -11,15 +11,15 @@ from core.gp.spectrum import Season
 
 T = dict(
     trend_v=0.5,
-    trend_l=0.4,
-    drift_v=0.2,
+    trend_l=1.0,
+    drift_v=0.5,
     drift_l=0.1,
     short_v=0.1,
     short_l=1.5,
     season_v=0.3,
     decay=2.0,
     smooth=1.0,
-    gamma=1.0,
+    gamma=0.7,
     age=2.0,
     m=1.0,
     long_smooth=0.7,
@@ -28,7 +28,18 @@ T = dict(
     floor=0.02,
     evals=30,
     nspread=1.0,
-    nv=0.7, replace=1, pilot=20, tol=0.3, mmin=8, quant=0, czs=0.5, czstep=0.2, cevals=100, cnspread=2.0, hv=0.1, hs=3.0,
+    nv=0.7,
+    replace=1,
+    pilot=20,
+    tol=0.3,
+    mmin=8,
+    quant=0,
+    czs=0.5,
+    czstep=0.2,
+    cevals=100,
+    cnspread=2.0,
+    hv=0.1,
+    hs=3.0,
 )
 
 

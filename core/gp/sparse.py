@@ -8,7 +8,7 @@ B = I + VΛ⁻¹Vᵀ and μ = B⁻¹VΛ⁻¹y. The data is taken in blocks that 
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import block_diag
+from scipy.linalg import blas, block_diag
 
 from core.arrays import Floats
 from core.compiled import compiled
@@ -56,17 +56,21 @@ class SparseSolver:
         for start in range(0, len(data.x), _BLOCK):
             part = slice(start, start + _BLOCK)
             x = data.x[part]
-            features = np.empty((size, len(x)))
-            np.matmul(self._whiten, kernel.matrix(self._values, z, x), out=features[:count])
+            features = np.zeros((size, len(x)))
+            kernel.add_covariance(self._values, Pairs.grid(z, x), features[:count].ravel())
+            self._whiten_in_place(features[:count], transposed=False)
             features[count:] = data.basis[:, part]
-            scale = _standardise(features, count, prior[part], values[kernel.size])
+            unexplained = prior[part] - _column_products(features[:count], features[:count])
+            scale = 1 / np.sqrt(np.maximum(unexplained, 0) + values[kernel.size])
+            _scale_columns(features, scale)
             y = data.y[part] * scale
             gram += features @ features.T
             moment += features @ y
             misfit += y @ y - 2 * np.log(scale).sum()
             self._blocks.append(_Block(x, scale, y, features))
 
-        root, log_determinant = inverse_factor(gram)
+        self._gram = gram
+        root, log_determinant = inverse_factor(gram.copy())
         self._covariance = root.T @ root
         self._mean = self._covariance @ moment
         misfit -= moment @ self._mean
@@ -78,16 +82,21 @@ class SparseSolver:
         Over the rows of Z, the gradient in K_ZX is then L⁻ᵀD, and in H it is −L⁻ᵀ D Vᵀ L⁻¹ / 2.
         """
         count = len(self._z)
-        d_kernel, d_z, outer = np.zeros(len(self._values)), np.zeros(count), np.zeros((count,) * 2)
+        d_kernel, d_z = np.zeros(len(self._values)), np.zeros(count)
+        # DVᵀ = 2I − B − B⁻¹ − μμᵀ + V(Λ⁻¹ − 2 diag g)Vᵀ, whose last term is a cheap Gram matrix.
+        outer = -(self._gram + self._covariance + np.outer(self._mean, self._mean))[:count, :count]
+        add_to_diagonal(outer, 2.0)
         d_diagonals = []
         for block in self._blocks:
-            solved, residual, precision = self._solve(block)
-            d_diagonals.append(0.5 * (precision - residual**2) * block.scale**2)
-            d_features = solved[:count]  # becomes D √λ
-            _feature_gradient(d_features, block.features, self._mean, residual, precision)
-            outer += d_features @ block.features[:count].T
-            d_cross = self._whiten.T @ d_features
-            d_cross *= block.scale
+            solved, residual, leverage = self._solve(block)
+            surprise = leverage + residual**2  # 1 − 2λg
+            d_diagonals.append(0.5 * (1 - surprise) * block.scale**2)
+            d_cross = solved[:count]
+            weighted = _feature_gradient(
+                d_cross, block.features, self._mean, residual, surprise, block.scale
+            )
+            outer += weighted @ weighted.T
+            self._whiten_in_place(d_cross, transposed=True)
             d_z += self._pull_back(Pairs.grid(self._z, block.x), d_cross, d_kernel)
 
         d_inner = -0.5 * self._whiten.T @ outer @ self._whiten
@@ -107,46 +116,63 @@ class SparseSolver:
     def precision(self) -> tuple[Floats, Floats]:
         alphas, diagonals = [], []
         for block in self._blocks:
-            _, residual, precision = self._solve(block)
+            _, residual, leverage = self._solve(block)
             alphas.append(residual * block.scale)
-            diagonals.append(precision * block.scale**2)
+            diagonals.append((1 - leverage) * block.scale**2)
         return np.concatenate(alphas), np.concatenate(diagonals)
 
+    def _whiten_in_place(self, block: Floats, transposed: bool) -> None:
+        """Multiply by L⁻¹ or L⁻ᵀ. BLAS is column-major, so it sees both matrices transposed."""
+        blas.dtrmm(1.0, self._whiten.T, block.T, side=1, trans_a=transposed, overwrite_b=True)
+
     def _solve(self, block: _Block) -> tuple[Floats, Floats, Floats]:
-        """B⁻¹V / √λ, α √λ and λ diag(C⁻¹), for one block."""
+        """B⁻¹V / √λ, α √λ and the leverage 1 − λ diag(C⁻¹), for one block."""
         solved = self._covariance @ block.features
         residual = block.y - self._mean @ block.features
-        return solved, residual, 1 - np.einsum("ij,ij->j", solved, block.features)
+        return solved, residual, np.maximum(_column_products(solved, block.features), 0)
 
     def _pull_back(self, pairs: Pairs, weights: Floats, d_kernel: Floats) -> Floats:
         """Add the gradient of Σ weights · k to `d_kernel`; return that in each row's input."""
         slope = np.zeros(weights.shape)
         d_kernel += self._kernel.gradient(self._values, pairs, weights.ravel(), slope.ravel())
-        return slope.sum(axis=-1)
+        return slope @ np.ones(slope.shape[-1])
 
 
 @compiled
-def _standardise(features: Floats, count: int, prior: Floats, noise_variance: float) -> Floats:
-    """Divide each column of V by its √λ, in place, and return 1 / √λ."""
-    rows, columns = features.shape
-    scale = prior.copy()
-    for i in range(count):
-        for j in range(columns):
-            scale[j] -= features[i, j] ** 2
-    for j in range(columns):
-        scale[j] = 1 / np.sqrt(max(scale[j], 0.0) + noise_variance)
-    for i in range(rows):
-        for j in range(columns):
-            features[i, j] *= scale[j]
-    return scale
+def _column_products(a: Floats, b: Floats) -> Floats:
+    products = np.zeros(a.shape[1])
+    for i in range(a.shape[0]):
+        for j in range(a.shape[1]):
+            products[j] += a[i, j] * b[i, j]
+    return products
+
+
+@compiled
+def _scale_columns(matrix: Floats, scale: Floats) -> None:
+    for i in range(matrix.shape[0]):
+        for j in range(matrix.shape[1]):
+            matrix[i, j] *= scale[j]
 
 
 @compiled
 def _feature_gradient(
-    solved: Floats, features: Floats, mean: Floats, residual: Floats, precision: Floats
-) -> None:
-    """Turn B⁻¹V / √λ into D √λ, in place, by D = B⁻¹VΛ⁻¹ − μαᵀ − 2V diag g."""
-    for i in range(solved.shape[0]):
-        for j in range(solved.shape[1]):
-            diagonal = precision[j] - residual[j] ** 2
-            solved[i, j] -= mean[i] * residual[j] + features[i, j] * diagonal
+    solved: Floats,
+    features: Floats,
+    mean: Floats,
+    residual: Floats,
+    surprise: Floats,
+    scale: Floats,
+) -> Floats:
+    """Turn B⁻¹V / √λ into D = B⁻¹VΛ⁻¹ − μαᵀ − 2V diag g, in place; return V √(1/λ − 2g)."""
+    rows, columns = solved.shape
+    root = np.empty(columns)
+    for j in range(columns):
+        root[j] = np.sqrt(surprise[j])
+    weighted = np.empty((rows, columns))
+    for i in range(rows):
+        for j in range(columns):
+            feature = features[i, j]
+            correction = mean[i] * residual[j] + feature * (1 - surprise[j])
+            solved[i, j] = (solved[i, j] - correction) * scale[j]
+            weighted[i, j] = feature * root[j]
+    return weighted

@@ -10,7 +10,7 @@ from core.gp.scales import median_spacing, on_lattice
 
 _OVERSAMPLING = 4  # frequencies for each one that the span resolves
 _CELLS_PER_GAP = 16  # uneven x is rounded to a grid this much finer than its mean gap
-_MAX_CELLS = 2**20
+_MAX_CELLS_PER_POINT = 64  # so that one huge hole does not make a huge grid
 _BACKGROUND_WIDTH = 10 * 2 * _OVERSAMPLING + 1  # ten resolved frequencies on either side
 _HARMONICS = 6
 
@@ -91,7 +91,7 @@ def _spectrum(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     else:
         gap = x[-1] / np.count_nonzero(np.diff(x))
         cell = gap / _CELLS_PER_GAP
-    cell = max(cell, x[-1] / max(_MAX_CELLS, 2 * len(x)))
+    cell = max(cell, x[-1] / (_MAX_CELLS_PER_POINT * len(x)))
     grid = np.bincount(np.rint(x / cell).astype(np.int64), residual)
     length = 2 * fft.next_fast_len(_OVERSAMPLING * len(grid) // 2, real=True)
     frequencies = fft.rfftfreq(length, cell)

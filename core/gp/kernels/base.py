@@ -8,8 +8,18 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from core.arrays import Floats
+from core.compiled import compiled
 from core.gp.parameters import Parameter
 from core.gp.scales import Scales
+
+
+@compiled
+def _lags(rows: Floats, columns: Floats) -> Floats:
+    lag = np.empty((len(rows), len(columns)))
+    for i in range(len(rows)):
+        for j in range(len(columns)):
+            lag[i, j] = rows[i] - columns[j]
+    return lag.reshape(-1)
 
 
 class Pairs(NamedTuple):
@@ -21,8 +31,7 @@ class Pairs(NamedTuple):
 
     @classmethod
     def grid(cls, rows: Floats, columns: Floats) -> "Pairs":
-        left = rows[:, None]
-        return cls(left, columns, (left - columns).ravel())
+        return cls(rows[:, None], columns, _lags(rows, columns))
 
     @classmethod
     def diagonal(cls, x: Floats) -> "Pairs":
