@@ -34,7 +34,8 @@ def embed(measure: Measure, series: Rows) -> tuple[Floats, Floats]:
         blocks.append((rows, coordinates))
 
     points = np.zeros((len(series), len(basis)))
-    for rows, coordinates in blocks:
+    while blocks:  # each is freed once it is copied
+        rows, coordinates = blocks.pop()
         points[rows, : coordinates.shape[1]] = coordinates
     return points, basis
 

@@ -54,9 +54,10 @@ class Measure:
     ) -> Self:
         """Check the options against the grid and fill in the defaults."""
         if not 2 <= steps <= MAX_STEPS:
+            remedy = "finer steps or a longer" if steps < 2 else "coarser steps or a shorter"
             raise DataError(
                 f"Clustering takes 2 to {MAX_STEPS:,} steps, and this grid has {steps:,}. "
-                f"Use a {'finer' if steps < 2 else 'coarser'} grid."
+                f"Use {remedy} span."
             )
         if pieces is not None and not 1 <= pieces <= steps:
             raise DataError(

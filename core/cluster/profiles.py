@@ -20,10 +20,11 @@ class Profile:
     centroid: Floats  # (D,)
     members: Ints  # rows of the series, nearest to the centroid first
     share: float  # of the series that were placed
-    mean_distance: float
     peak: int  # the step at which the centroid is farthest from zero
     spells: list[tuple[int, int]]  # first and last step of each run at half the peak or more
-    active_steps: int  # the fewest steps that hold BULK of the median member's activity
+    # These two need members, which a cluster may lack among newly placed series.
+    mean_distance: float | None
+    active_steps: int | None  # the fewest steps that hold BULK of the median member's activity
 
     @property
     def typical(self) -> Ints:
@@ -35,27 +36,23 @@ class Profile:
 
 
 def profiles(segmentation: Segmentation, placement: Placement, series: Rows) -> list[Profile]:
-    """One profile for each cluster that has members."""
     nearest_first = np.argsort(placement.distances, kind="stable")
     clusters = placement.clusters[nearest_first]
-    placed = np.count_nonzero(clusters != LEFT_OUT)
+    placed = max(int(np.count_nonzero(clusters != LEFT_OUT)), 1)
     found = []
     for number, centroid in zip(segmentation.numbers, segmentation.centroids, strict=True):
         members = nearest_first[clusters == number]
-        if len(members):
-            # The centroid is widened by the kernel and by its members' shifts; they are not.
-            surveyed = series[members[:: ceil(len(members) / _SURVEYED)]]
-            profile = Profile(
-                number=int(number),
-                centroid=centroid,
-                members=members,
-                share=len(members) / placed,
-                mean_distance=float(placement.distances[members].mean()),
-                peak=int(np.abs(centroid).argmax()),
-                spells=_spells(centroid),
-                active_steps=round(np.median(_active_steps(surveyed))),
-            )
-            found.append(profile)
+        profile = Profile(
+            number=int(number),
+            centroid=centroid,
+            members=members,
+            share=len(members) / placed,
+            peak=int(np.abs(centroid).argmax()),
+            spells=_spells(centroid),
+            mean_distance=float(placement.distances[members].mean()) if len(members) else None,
+            active_steps=_active_steps(series, members) if len(members) else None,
+        )
+        found.append(profile)
     return found
 
 
@@ -65,6 +62,8 @@ def _spells(centroid: Floats) -> list[tuple[int, int]]:
     return [(int(first), int(after) - 1) for first, after in edges.reshape(-1, 2)]
 
 
-def _active_steps(series: Rows) -> Ints:
-    totals = np.sort(np.abs(scaled_to_peak(series)), axis=1)[:, ::-1].cumsum(axis=1)
-    return 1 + np.count_nonzero(totals < BULK * totals[:, -1:], axis=1)
+def _active_steps(series: Rows, members: Ints) -> int:
+    """Taken from the members, since the kernel and their shifts widen the centroid."""
+    surveyed = scaled_to_peak(series[members[:: ceil(len(members) / _SURVEYED)]])
+    totals = np.sort(np.abs(surveyed), axis=1)[:, ::-1].cumsum(axis=1)
+    return round(np.median(1 + np.count_nonzero(totals < BULK * totals[:, -1:], axis=1)))

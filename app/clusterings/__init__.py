@@ -1,0 +1,1 @@
+"""Clusterings: the behaviours that users or series have in common."""
