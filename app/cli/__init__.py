@@ -5,10 +5,12 @@ import os
 import click
 
 from app import VERSION
-from app.cli import service
+from app.cli import analysis, service
 
 
-@click.group(commands=service.COMMANDS, context_settings={"show_default": True})
+@click.group(
+    commands=[*service.COMMANDS, *analysis.COMMANDS], context_settings={"show_default": True}
+)
 @click.version_option(VERSION)
 def main() -> None:
     """Forecast a community's activity, and find how its members behave."""
