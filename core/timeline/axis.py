@@ -34,7 +34,7 @@ class NumericAxis:
     def labels(self, x: Floats, offsets: Ints | None = None) -> list[float]:
         return np.asarray(x, np.float64).tolist()
 
-    def following(self, end: float, h: int, offset: int | None) -> tuple[Floats, list[float]]:
+    def following(self, end: float, h: int, last: int | None) -> tuple[Floats, list[float]]:
         x = end + self.spacing * np.arange(1.0, h + 1)
         return x, self.labels(x)
 
@@ -91,21 +91,21 @@ class DatedAxis:
             return date_text(wall)
         return time_text(wall, self.offsets(x) if offsets is None else offsets)
 
-    def following(self, end: float, h: int, offset: int | None) -> tuple[Floats, list[str]]:
-        """The h steps after `end`, whose UTC offset tells which showing of its time is meant."""
-        if self.clock is None or offset is None or HOUR % self.grid.freq.ticks:
+    def following(self, end: float, h: int, last: int | None) -> tuple[Floats, list[str]]:
+        """The h steps after `end`. The `last` instant observed places it in a repeated hour."""
+        if self.clock is None or last is None or HOUR % self.grid.freq.ticks:
             x = end + np.arange(1.0, h + 1)
             return x, self.labels(x)
         # Take every showing of each wall time, from an hour back, in the order they happen.
         margin = 2 * HOUR // self.grid.freq.ticks
-        x = end + np.arange(-margin, h + margin + h // 1000 + 1.0)
+        x = end + np.arange(-margin, h + margin + h // 1000 + 1.0)  # spares for skipped times
         wall = self._wall(x)
         before, after = self.clock.wall_offsets(wall)
         shown = np.concatenate([np.flatnonzero(before >= after), np.flatnonzero(before > after)])
         offsets = np.concatenate([before[before >= after], after[before > after]])
         instants = wall[shown] - offsets
         order = np.argsort(instants)
-        order = order[instants[order] > wall[margin] - offset][:h]
+        order = order[instants[order] > last][:h]
         shown = shown[order]
         # x waits through a repeated hour rather than run backwards.
         return np.maximum.accumulate(x[shown].clip(end)), time_text(wall[shown], offsets[order])
@@ -124,6 +124,10 @@ class DatedAxis:
         if self.clock is None or not self.within_days:
             return None
         return self.clock.wall_offsets(self._wall(x))[0]
+
+    def instants(self, x: Floats, offsets: Ints | None = None) -> Ints:
+        offsets = self.offsets(x) if offsets is None else offsets
+        return self._wall(x) - (0 if offsets is None else offsets)
 
     def exists(self, x: Floats) -> Bools:
         """False for the steps that a clock change skips."""

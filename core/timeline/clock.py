@@ -75,6 +75,8 @@ class Clock:
 
     def instants(self, wall: Ints) -> Ints:
         """A repeated time is taken at its first showing; a skipped one moves forward."""
+        if self.zone is None and not self.changes:
+            return wall - self.offsets[0]
         return wall - self.wall_offsets(wall)[0]
 
     def _table(self, around: Ints) -> tuple[Ints, Ints]:

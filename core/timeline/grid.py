@@ -119,13 +119,10 @@ def _frequency_of_days(days: Ints) -> Frequency:
         return Frequency("D")
     common = int(np.gcd.reduce(gaps))
     months = month_of(days)
-    into_month = days - month_start(months)
-    at_end = days + DAY == month_start(months + 1)
-    same_day = (at_end | (into_month == into_month.max())).all()
     # The first or last working day of each month, say.
-    near_day = len(gaps) > 2 and common < 7 and np.ptp(into_month) <= 6 * DAY
-    if gaps.min() >= 25 and (same_day or near_day) and months[-1] > months[0]:
-        return Frequency.of_months(int(np.gcd.reduce(np.diff(months))), bool(at_end.all()))
+    near_day = len(gaps) > 2 and common < 7 and np.ptp(days - month_start(months)) <= 6 * DAY
+    if gaps.min() >= 25 and (_on_same_day(days) or near_day) and months[-1] > months[0]:
+        return Frequency.of_months(int(np.gcd.reduce(np.diff(months))), at_end=False)
     # A few scattered days share a divisor by chance, so it must also be their usual gap.
     if common == 7 or (len(gaps) > 1 and np.median(gaps) == common):
         return Frequency.of_ticks(common * DAY)
@@ -137,11 +134,18 @@ def _month_grid(days: Ints, freq: Frequency) -> Grid:
     months = month_of(days)
     into_month = days - month_start(months)
     to_end = month_start(months + 1) - days
-    at_end = (to_end == DAY).all() or (to_end.max() <= 4 * DAY and np.ptp(into_month) > 2 * DAY)
+    at_end = (to_end == DAY).all() or (to_end.max() <= 4 * DAY and not _on_same_day(days))
     freq, phase = Frequency.of_months(freq.months, bool(at_end)), int(months[-1]) % freq.months
     if freq.unit[0] != "M" and (phase + at_end) % (freq.months // freq.multiple):
         freq = replace(freq, anchor=MONTHS[phase % 12])
     return Grid(freq, phase, LAST_DAY if at_end else _commonest_days(into_month))
+
+
+def _on_same_day(days: Ints) -> bool:
+    """Of each month, or on its last where the month is too short."""
+    months = month_of(days)
+    into_month = days - month_start(months)
+    return bool(((into_month == into_month.max()) | (days + DAY == month_start(months + 1))).all())
 
 
 def _day_grid(days: Ints, freq: Frequency) -> tuple[Grid, Ints]:

@@ -32,10 +32,11 @@ class Series:
 
     def future(self, h: int) -> tuple[Floats, list[str] | list[float]]:
         """The x, never decreasing, and the labels of the h periods after `end`."""
-        offsets = self.offsets
-        if isinstance(self.axis, DatedAxis) and self.x[-1] != self.end:
-            offsets = self.axis.offsets(np.array([self.end]))
-        return self.axis.following(self.end, h, None if offsets is None else int(offsets[-1]))
+        last = None
+        if isinstance(self.axis, DatedAxis) and self.offsets is not None:
+            observed = self.axis.instants(self.x, self.offsets).max()
+            last = int(max(observed, self.axis.instants(np.array([self.end]))[0]))
+        return self.axis.following(self.end, h, last)
 
     def _keep(self, which: Ints | slice) -> "Series":
         offsets = None if self.offsets is None else self.offsets[which]
