@@ -12,6 +12,9 @@ import numpy as np
 
 from core import gp
 from core.arrays import Floats
+from core.gp.learning import Search
+from core.gp.parameters import Layout
+from core.gp.priors import model_parameters
 
 WEEK = 5.0  # business days
 PEER_EVALUATIONS = 100
@@ -69,12 +72,16 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return float(np.median(times))
 
 
-def evaluation_seconds(points: int, pseudo_inputs: int) -> tuple[float, float]:
+def evaluation_seconds(points: int, pseudo_inputs: int) -> tuple[float, float, float]:
+    """Our objective, GPy's as its optimiser calls it, and GPy's without setting its parameters."""
     x, y = simulate(points)
-    own, peer = fit_own(x, y, pseudo_inputs), build_peer(x, y, pseudo_inputs)
-    solve = partial(own.design.solve, own.model, own.data, own.estimate.values, pseudo_inputs)
-    # Setting no parameters, the peer is spared its transforms and observers.
-    return seconds(lambda: solve().gradient(), 200), seconds(peer.parameters_changed, 30)
+    fit, peer = fit_own(x, y, pseudo_inputs), build_peer(x, y, pseudo_inputs)
+    z = fit.estimate.values[-pseudo_inputs:]
+    layout = Layout(model_parameters(fit.design, fit.model, z, {}))
+    search = Search(fit.design, fit.data, fit.model, layout, pseudo_inputs, budget=1)
+    own = partial(search.evaluate, layout.coordinates(fit.estimate.values))
+    objective = partial(peer._objective_grads, peer.optimizer_array.copy())
+    return seconds(own, 200), seconds(objective, 30), seconds(peer.parameters_changed, 30)
 
 
 def fit_seconds(points: int, pseudo_inputs: int, count: int) -> tuple[float, float]:
@@ -106,8 +113,10 @@ def main() -> None:
 
     print("\n| Work | N | M | tagtide (ms) | GPy (ms) | Ratio |\n|" + " --- |" * 6)
     for points, pseudo_inputs, count in ((150, 30, 10), (1_500, 100, 2)):
+        evaluation, objective, bare = evaluation_seconds(points, pseudo_inputs)
         for work, (own, peer) in {
-            "Likelihood and gradient": evaluation_seconds(points, pseudo_inputs),
+            "Likelihood and gradient": (evaluation, objective),
+            "The same, GPy's parameters already set": (evaluation, bare),
             "Fit and predict": fit_seconds(points, pseudo_inputs, count),
         }.items():
             print(

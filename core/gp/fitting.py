@@ -4,13 +4,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import DataError
-from core.gp.defaults import T
-from core.gp.learning import learn
-from core.gp.model import Estimate
+from core.gp.learning import Estimate, Search
 from core.gp.options import (
     EXACT,
+    MAX_CELLS,
     MAX_EXACT_POINTS,
-    MAX_SPARSE_CELLS,
     MODELS,
     Options,
     check_options,
@@ -22,6 +20,9 @@ from core.gp.priors import model_parameters
 from core.gp.result import Fit
 from core.gp.solver import Observations
 from core.gp.warm import resume
+
+# Evaluations for each model. A curve's pseudo-inputs have further to travel than a series'.
+_SERIES_BUDGET, _CURVE_BUDGET = 30, 100
 
 
 def fit(x: Floats, y: Floats, model: str, options: Options) -> Fit:
@@ -50,9 +51,9 @@ def _check_series(x: Floats, y: Floats, options: Options) -> None:
         raise DataError("a series needs at least one point, and a y for each x")
     if not (np.isfinite(x).all() and np.isfinite(y).all() and (x[:-1] <= x[1:]).all()):
         raise DataError("x and y must be finite, and x sorted")
-    if len(x) * (options.pseudo_inputs or MAX_DEFAULT_COUNT) > MAX_SPARSE_CELLS:
+    if len(x) * (options.pseudo_inputs or MAX_DEFAULT_COUNT) > MAX_CELLS:
         raise DataError(
-            f"{len(x):,} points allow at most {MAX_SPARSE_CELLS // len(x)} pseudo-inputs; "
+            f"{len(x):,} points allow at most {MAX_CELLS // len(x)} pseudo-inputs; "
             "set pseudo_inputs to that, or send fewer points"
         )
 
@@ -62,5 +63,5 @@ def _learn_from(pilot: Pilot, data: Observations, model: str, options: Options) 
     start = layout.centre.copy()
     start[: len(pilot.values)] = pilot.values
     count = 0 if model == EXACT else len(pilot.z)
-    budget = T["evals"] if pilot.design.forecasting else T["cevals"]
-    return learn(pilot.design, data, model, layout, count, start, budget)
+    budget = _SERIES_BUDGET if pilot.design.forecasting else _CURVE_BUDGET
+    return Search(pilot.design, data, model, layout, count, budget).run(start)

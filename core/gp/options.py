@@ -20,7 +20,7 @@ MEAN_DEGREES = {"constant": 0, "linear": 1, "quadratic": 2}
 
 MAX_EXACT_POINTS = 2_000
 MAX_PSEUDO_INPUTS = 500
-MAX_SPARSE_CELLS = 50_000_000  # points times pseudo-inputs: 400 MB
+MAX_CELLS = 50_000_000  # points times pseudo-inputs: 400 MB
 MAX_SAMPLE_POINTS = 4_000
 
 

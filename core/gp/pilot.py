@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, PlainData
-from core.gp.defaults import CURVE_KERNEL, T, series_kernel
-from core.gp.learning import learn
-from core.gp.model import Design, Estimate
+from core.arrays import Floats
+from core.errors import DataError
+from core.gp.defaults import CURVE_KERNEL, series_kernel
+from core.gp.design import Design
+from core.gp.learning import Estimate, Search
 from core.gp.options import EXACT, Options
 from core.gp.parameters import Layout
 from core.gp.placement import place_evenly, place_recent, series_count
@@ -16,7 +17,9 @@ from core.gp.priors import model_parameters
 from core.gp.scales import Scales
 from core.gp.spectrum import find_seasons
 
+_BUDGET = 20  # evaluations
 _EXACT_POINTS = 300  # the exact pilot sees the data thinned to this many points
+_MAX_VARIANCE_RATIO = 1e8  # beyond it, rounding errors in the kernel outweigh the jitter
 _NO_INPUTS = np.zeros(0)
 
 
@@ -31,6 +34,7 @@ def run_pilot(x: Floats, y: Floats, options: Options) -> Pilot:
     scales = Scales.of(x, y, tuple(season.period for season in seasons))
     tree = options.kernel or series_kernel(scales, seasons)
     series = Design(tree, options.mean, float(x[0]), scales, forecasting=True)
+    _check_variance(series)
 
     if not seasons and not options.seasons:
         # Nothing says that this is a time series, so it has to prove rougher than a curve.
@@ -44,11 +48,23 @@ def run_pilot(x: Floats, y: Floats, options: Options) -> Pilot:
     return _pilot_series(series, x, y, options.pseudo_inputs or series_count(len(x), longest))
 
 
+def _check_variance(design: Design) -> None:
+    values = Layout(design.kernel.parameters(design.scales)).centre
+    end = np.array([design.scales.span])  # where a linear kernel is largest
+    with np.errstate(over="ignore"):
+        ratio = design.kernel.matrix(values, end, end).item() / design.scales.variance
+    if not ratio < _MAX_VARIANCE_RATIO:
+        raise DataError(
+            f"the kernel's variance is {ratio:.3g} times that of y; give variances in the squared "
+            "units of y, or leave them out"
+        )
+
+
 def _fit_thinned(design: Design, x: Floats, y: Floats) -> Estimate:
     kept = np.linspace(0, len(x) - 1, min(len(x), _EXACT_POINTS)).round().astype(np.int64)
     layout = Layout(model_parameters(design, EXACT, _NO_INPUTS, {}))
     data = design.observations(x[kept], y[kept])
-    return learn(design, data, EXACT, layout, 0, layout.centre, T["pilot"])
+    return Search(design, data, EXACT, layout, 0, _BUDGET).run(layout.centre)
 
 
 def _pilot_series(design: Design, x: Floats, y: Floats, count: int) -> Pilot:
@@ -57,7 +73,5 @@ def _pilot_series(design: Design, x: Floats, y: Floats, count: int) -> Pilot:
     z = place_recent(design, Layout(design.kernel.parameters(design.scales)).centre, data.x, count)
     *others, pseudo_inputs = model_parameters(design, "spgp", z, {})
     layout = Layout([*others, replace(pseudo_inputs, spread=0.0)])
-    values = learn(design, data, "spgp", layout, len(z), layout.centre, T["pilot"]).values
-    if T["replace"]:
-        z = place_recent(design, values, data.x, count)
+    values = Search(design, data, "spgp", layout, len(z), _BUDGET).run(layout.centre).values
     return Pilot(design, values[: design.kernel.size], z)

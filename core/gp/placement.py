@@ -3,41 +3,42 @@
 import numpy as np
 
 from core.arrays import Floats
-from core.gp.defaults import T
+from core.gp.design import JITTER, Design
 from core.gp.greedy import pick_most_uncertain
 from core.gp.kernels import Pairs
-from core.gp.model import JITTER, Design
 
 MAX_DEFAULT_COUNT = 100
+_MIN_SERIES_COUNT = 30  # the thesis's
+_MIN_CURVE_COUNT = 8
+_AGE_EXPONENT = 0.7
+_NEGLIGIBLE = 0.3  # unexplained variance, as a share of the noise's
 _MAX_SITES = 1_000  # the places considered, over the whole span and again among the latest
 
 
 def series_count(points: int, season_steps: float) -> int:
     """Enough for the recent past and for the shape of the longest season."""
-    return int(T["m"] * np.clip(max(1.5 * points**0.5, 0.6 * season_steps), 30, MAX_DEFAULT_COUNT))
+    wanted = max(1.5 * points**0.5, 0.6 * season_steps)
+    return int(np.clip(wanted, _MIN_SERIES_COUNT, MAX_DEFAULT_COUNT))
 
 
 def place_recent(design: Design, values: Floats, x: Floats, count: int) -> Floats:
     """Pseudo-inputs that thin out with age, and so carry what a forecast needs."""
     sites = _sites(x)
     age = (sites[-1] - sites) / design.scales.spacing
-    picks, _ = _pick(design, values, sites, (age + T["age"] * count / 10) ** -T["gamma"], count)
+    picks, _ = _pick(design, values, sites, (age + count / 5) ** -_AGE_EXPONENT, count)
     return np.sort(picks)
 
 
 def place_evenly(design: Design, values: Floats, x: Floats, count: int | None) -> Floats:
     """Pseudo-inputs over all the data: by default, the fewest that leave little unexplained."""
     sites = _sites(x)
-    most = count or int(np.clip(3 * len(x) ** 0.5, T["mmin"], MAX_DEFAULT_COUNT))
+    most = count or int(np.clip(3 * len(x) ** 0.5, _MIN_CURVE_COUNT, MAX_DEFAULT_COUNT))
     # A slight preference for the middle settles ties, which rounding errors would otherwise do.
     importance = 1 - 1e-6 * np.abs(np.linspace(-1, 0.9, len(sites)))
     picks, variances = _pick(design, values, sites, importance, most)
     noise_variance = values[design.kernel.size]
-    needed = max(np.count_nonzero(variances > T["tol"] * noise_variance), T["mmin"])
-    picks = picks[: count or needed]
-    if T["quant"]:
-        return np.quantile(sites, (np.arange(len(picks)) + 0.5) / len(picks))
-    return np.sort(picks)
+    needed = max(np.count_nonzero(variances > _NEGLIGIBLE * noise_variance), _MIN_CURVE_COUNT)
+    return np.sort(picks[: count or needed])
 
 
 def _sites(x: Floats) -> Floats:

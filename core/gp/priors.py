@@ -6,8 +6,7 @@ import numpy as np
 
 from core.arrays import Floats, PlainData
 from core.errors import DataError
-from core.gp.defaults import T
-from core.gp.model import Design
+from core.gp.design import Design
 from core.gp.noise import NOISE_FUNCTIONS
 from core.gp.options import EXACT
 from core.gp.parameters import Domain, Parameter
@@ -24,25 +23,29 @@ def model_parameters(design: Design, model: str, z: Floats, given: PlainData) ->
 
 
 def _noise_variance(design: Design, model: str) -> Parameter:
-    """A sparse model can explain all noise by Λ and let σ² collapse, so it gets a real floor."""
+    """A sparse model can explain all noise by Λ and let σ² collapse, so it gets a real floor.
+
+    A curve's floor is lower and its prior wider, to allow for a calm stretch.
+    """
     scales = design.scales
-    floor = 1e-8 * scales.variance if model == EXACT else T["floor"] * scales.roughness
+    share, spread = (0.1, 1.0) if design.forecasting else (0.02, 2.0)
+    floor = 1e-8 * scales.variance if model == EXACT else share * scales.roughness
     step = (3 / scales.count) ** 0.5
-    spread = T["nspread"] if design.forecasting else T["cnspread"]
-    return Parameter("variance", T["nv"] * scales.roughness, spread, step, floor=floor)
+    return Parameter("variance", 0.7 * scales.roughness, spread, step, floor=floor)
 
 
 def _pseudo_inputs(design: Design, z: Floats) -> Parameter:
+    """Each stays near its start, as measured by the room between its neighbours."""
     scales = design.scales
-    order = np.argsort(z)
     room = np.full(len(z), scales.span)
     if len(z) > 1:
+        order = np.argsort(z)
         room[order] = np.maximum(np.gradient(z[order]), 1e-3 * scales.spacing)
-    if not design.forecasting:
-        return Parameter("pseudo_inputs", z, T["czs"] * room, T["czstep"] * room, Domain.LOCATION)
-    # The likelihood weighs all ages alike, and would draw them away from the recent past.
-    room = np.minimum(room, (scales.period or np.inf) / 4)
-    return Parameter("pseudo_inputs", z, T["zs"] * room, T["zstep"] * room, Domain.LOCATION)
+    if scales.period:  # each stands for one phase of the season
+        room = np.minimum(room, scales.period / 4)
+    # The likelihood weighs all ages alike, and would draw a series' away from its recent past.
+    spread = 0.3 if design.forecasting else 0.5
+    return Parameter("pseudo_inputs", z, spread * room, 0.2 * room, Domain.LOCATION)
 
 
 def _with_given(parameter: Parameter, given: PlainData, design: Design) -> Parameter:

@@ -9,15 +9,16 @@ from numpy.polynomial import Polynomial
 
 from core.arrays import Floats, Ints, PlainData
 from core.errors import DataError
+from core.gp.design import Design
 from core.gp.greedy import pick_most_uncertain
-from core.gp.kernels import Kernel, Pairs
-from core.gp.model import Design, Estimate
+from core.gp.latent import Latent
+from core.gp.learning import Estimate
 from core.gp.noise import NOISE_FUNCTIONS
-from core.gp.options import MAX_SAMPLE_POINTS, MAX_SPARSE_CELLS
-from core.gp.solver import Observations, Posterior, Solver, add_to_diagonal
+from core.gp.options import MAX_CELLS, MAX_SAMPLE_POINTS, MEAN_DEGREES
+from core.gp.solver import Observations, Solver, add_to_diagonal, upper_factor
 
 _STATE_VERSION = 1
-_CHUNK_CELLS = 2**18  # kernel values held at once while predicting
+_ROUNDING = 1e-12  # of the prior variance, which far from the data can dwarf the noise
 
 
 class Component(NamedTuple):
@@ -31,7 +32,7 @@ class Fit:
     design: Design
     data: Observations
     estimate: Estimate
-    candidates: list[PlainData]
+    candidates: list[PlainData]  # the summary of each model that was compared
 
     @property
     def model(self) -> str:
@@ -39,18 +40,16 @@ class Fit:
 
     def predict(self, x: Floats) -> tuple[Floats, Floats]:
         """The mean and variance of a new observation at each x."""
-        mean, variance = self._moments(x - self.design.origin, self._whole)
+        mean, variance = self._latent.moments(x - self.design.origin)
         return mean + self.design.scales.level, variance + self._noise_variance
 
     def components(self, x: Floats) -> list[Component]:
-        """The polynomial mean and each term of the kernel (3.3). Their means add up."""
-        x = x - self.design.origin
-        mean, variance = self._moments(x, _Part(None, self._kernel_values, with_mean=True))
-        components = [Component("mean", mean + self.design.scales.level, variance)]
-        for term, own in self.design.kernel.terms():
-            part = _Part(term, self._kernel_values[own], with_mean=False)
-            components.append(Component(term.name, *self._moments(x, part)))
-        return components
+        """The polynomial mean and each term of the kernel. Their means add up to the prediction."""
+        polynomial, *terms = (
+            Component(name, *part.moments(x - self.design.origin))
+            for name, part in self._latent.parts().items()
+        )
+        return [polynomial._replace(mean=polynomial.mean + self.design.scales.level), *terms]
 
     def sample(
         self, x: Floats, count: int, rng: np.random.Generator, prior: bool = False
@@ -58,16 +57,14 @@ class Fit:
         """Joint paths of new observations, (count, len(x))."""
         if len(x) > MAX_SAMPLE_POINTS:
             raise DataError(f"paths may have at most {MAX_SAMPLE_POINTS:,} points; ask for fewer")
+        mean = self.design.scales.level if prior else self.predict(x)[0]
         x = x - self.design.origin
-        covariance = self._prior_covariance(x, x)
-        mean = np.full(len(x), self.design.scales.level)
+        covariance = self._latent.prior_covariance(x, x)
+        add_to_diagonal(covariance, self._noise_variance + _ROUNDING * covariance.diagonal())
         if not prior:
-            features = self._features(x, self._whole)
-            reduced = self._posterior.reduction @ features
-            covariance -= reduced.T @ reduced
-            mean += self._posterior.weights @ features
-        add_to_diagonal(covariance, self._noise_variance + 1e-12 * np.abs(covariance.diagonal()))
-        return mean + rng.standard_normal((count, len(x))) @ np.linalg.cholesky(covariance).T
+            explained = self._latent.explained(x)
+            covariance -= explained.T @ explained
+        return mean + rng.standard_normal((count, len(x))) @ upper_factor(covariance)
 
     def leave_one_out(self) -> tuple[Floats, Floats]:
         """The mean and variance of each observation, given all the others."""
@@ -76,22 +73,16 @@ class Fit:
 
     def next_observations(self, candidates: Floats, count: int) -> tuple[Ints, Floats]:
         """The candidates that would teach most, each given those before it, and the nats gained."""
-        if len(candidates) * max(count, len(self._posterior.weights)) > MAX_SPARSE_CELLS // 2:
+        latent, x = self._latent, candidates - self.design.origin
+        if len(x) * (min(count, len(x)) + 2 * len(latent.posterior.weights)) > MAX_CELLS:
             raise DataError("there are too many candidates for this model; offer fewer")
-        x = candidates - self.design.origin
-        reduced = np.hstack(
-            [
-                self._posterior.reduction @ self._features(part, self._whole)
-                for part in self._chunks(x)
-            ]
-        )
-
-        def covariance_with(i: int) -> Floats:
-            return self._prior_covariance(x[i : i + 1], x)[0] - reduced[:, i] @ reduced
-
-        _, variance = self._moments(x, self._whole)
+        explained = latent.explained(x)
         picks, variances = pick_most_uncertain(
-            variance, covariance_with, self._noise_variance, np.ones(len(x)), count
+            latent.moments(x)[1],
+            lambda i: latent.prior_covariance(x[i : i + 1], x)[0] - explained[:, i] @ explained,
+            self._noise_variance,
+            np.ones(len(x)),
+            count,
         )
         return picks, 0.5 * np.log1p(variances / self._noise_variance)
 
@@ -106,6 +97,7 @@ class Fit:
         }
 
     def state(self) -> PlainData:
+        """All that `restore` needs besides x and y."""
         return {
             "version": _STATE_VERSION,
             "design": asdict(self.design),
@@ -118,58 +110,22 @@ class Fit:
         return self.design.solve(self.model, self.data, self.estimate.values, self.estimate.count)
 
     @cached_property
-    def _posterior(self) -> Posterior:
-        return self._solve().posterior()
-
-    @property
-    def _kernel_values(self) -> Floats:
-        return self.estimate.values[: self.design.kernel.size]
+    def _latent(self) -> Latent:
+        kernel = self.design.kernel
+        values = self.estimate.values[: kernel.size]
+        return Latent(self.design, self._solve().posterior(), kernel, values)
 
     @property
     def _noise_variance(self) -> float:
-        return float(self.estimate.values[self.design.kernel.size])
-
-    @property
-    def _whole(self) -> "_Part":
-        return _Part(self.design.kernel, self._kernel_values, with_mean=True)
-
-    def _chunks(self, x: Floats) -> list[Floats]:
-        return np.array_split(x, 1 + len(x) * len(self._posterior.weights) // _CHUNK_CELLS)
-
-    def _prior_covariance(self, rows: Floats, columns: Floats) -> Floats:
-        covariance = self.design.kernel.matrix(self._kernel_values, rows, columns)
-        covariance += self.design.basis(rows).T @ self.design.basis(columns)
-        return covariance
-
-    def _features(self, x: Floats, part: "_Part") -> Floats:
-        inputs = self._posterior.inputs
-        features = np.zeros((len(self._posterior.weights), len(x)))
-        if part.kernel:
-            part.kernel.add_covariance(
-                part.values, Pairs.grid(inputs, x), features[: len(inputs)].ravel()
-            )
-        if part.with_mean:
-            features[len(inputs) :] = self.design.basis(x)
-        return features
-
-    def _moments(self, x: Floats, part: "_Part") -> tuple[Floats, Floats]:
-        means, variances = [], []
-        for chunk in self._chunks(x):
-            features = self._features(chunk, part)
-            variance = (features[len(self._posterior.inputs) :] ** 2).sum(axis=0)
-            if part.kernel:
-                part.kernel.add_covariance(part.values, Pairs.diagonal(chunk), variance)
-            variances.append(variance - ((self._posterior.reduction @ features) ** 2).sum(axis=0))
-            means.append(self._posterior.weights @ features)
-        return np.concatenate(means), np.maximum(np.concatenate(variances), 0)
+        return self.estimate.hyperparameters["noise.variance"]
 
     def _mean_coefficients(self) -> dict[str, float]:
         """The mean as a polynomial in x − origin."""
-        scales = self.design.scales
-        weights = self._posterior.weights[len(self._posterior.inputs) :] * scales.variance**0.5
+        scales, posterior = self.design.scales, self._latent.posterior
+        weights = posterior.weights[len(posterior.inputs) :] * scales.variance**0.5
         polynomial = Polynomial(weights, domain=[0, scales.span]).convert() + scales.level
-        names = ("mean.constant", "mean.linear", "mean.quadratic")
-        return dict(zip(names, polynomial.coef.tolist(), strict=False))
+        coefficients = np.pad(polynomial.coef, (0, len(weights) - len(polynomial)))
+        return {f"mean.{n}": float(c) for n, c in zip(MEAN_DEGREES, coefficients, strict=False)}
 
     def _pseudo_inputs(self) -> list[PlainData]:
         values, count = self.estimate.values, self.estimate.count
@@ -181,12 +137,6 @@ class Fit:
             {"x": float(z[i] + self.design.origin), "uncertainty": float(h[i])}
             for i in np.argsort(z)
         ]
-
-
-class _Part(NamedTuple):
-    kernel: Kernel | None
-    values: Floats
-    with_mean: bool
 
 
 def restore(x: Floats, y: Floats, state: PlainData) -> Fit:

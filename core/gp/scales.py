@@ -1,4 +1,4 @@
-"""The sizes of a series. Every prior and starting value is set from them, so units do not matter."""
+"""The sizes of a series. Priors and starting values are set from them, so units do not matter."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,9 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import DataError
-from core.gp.checks import POSITIVE
 
 _MIN_NOISE_SHARE = 1e-6  # of the variance; keeps covariances positive definite in float64
+_MIN_SIZE, _MAX_SIZE = 1e-30, 1e30  # of x and y, so that variances and their products stay finite
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Scales:
         span = max(float(x[-1] - x[0]), spacing)
         size = float(np.abs(y).max()) or 1.0
         for axis, extent in (("x", span), ("y", size)):
-            if not POSITIVE[0] < extent < POSITIVE[1]:
+            if not _MIN_SIZE < extent < _MAX_SIZE:
                 raise DataError(f"{axis} is of size {extent:.3g}, too extreme to fit; rescale it")
 
         # A few points say little about their spread, so a tenth of their size is assumed as well.

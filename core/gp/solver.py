@@ -13,6 +13,7 @@ from core.arrays import Floats
 from core.errors import FitError
 
 LOG_2PI = float(np.log(2 * np.pi))
+UNSUITABLE = "check that the values given for the kernel and noise suit the data, or leave them out"
 
 
 class Observations(NamedTuple):
@@ -45,19 +46,22 @@ class Solver(Protocol):
         """C⁻¹y and the diagonal of C⁻¹, each (N,)."""
 
 
-def inverse_factor(matrix: Floats) -> tuple[Floats, float]:
-    """L⁻¹ and log det of `matrix` = L Lᵀ, which is overwritten.
-
-    Multiplying by L⁻¹ is several times faster than solving with L, and jitter or noise on the
-    diagonal keeps L well enough conditioned for it.
-    """
+def upper_factor(matrix: Floats) -> Floats:
+    """Lᵀ, where `matrix` = L Lᵀ, which is overwritten."""
     # The transpose of a row-major symmetric matrix is the same matrix as LAPACK wants it.
     upper, failed = lapack.dpotrf(matrix.T, overwrite_a=True)
     if failed:
-        raise FitError(
-            "the covariance is not positive definite; check that the kernel's variances suit the "
-            "size of y, or leave them out"
-        )
+        raise FitError(f"the covariance is not positive definite; {UNSUITABLE}")
+    return upper
+
+
+def inverse_factor(matrix: Floats) -> tuple[Floats, float]:
+    """L⁻¹ and the log determinant of `matrix` = L Lᵀ, which is overwritten.
+
+    Multiplying by L⁻¹ is faster than solving with L, and jitter or noise on the diagonal keeps L
+    well enough conditioned for it.
+    """
+    upper = upper_factor(matrix)
     log_determinant = 2 * float(np.log(upper.diagonal()).sum())
     return lapack.dtrtri(upper, overwrite_c=True)[0].T, log_determinant
 

@@ -66,14 +66,14 @@ class SparseSolver:
             y = data.y[part] * scale
             gram += features @ features.T
             moment += features @ y
-            misfit += y @ y - 2 * np.log(scale).sum()
+            misfit += float(y @ y - 2 * np.log(scale).sum())
             self._blocks.append(_Block(x, scale, y, features))
 
         self._gram = gram
         root, log_determinant = inverse_factor(gram.copy())
         self._covariance = root.T @ root
         self._mean = self._covariance @ moment
-        misfit -= moment @ self._mean
+        misfit -= float(moment @ self._mean)
         self.log_likelihood = -0.5 * float(misfit + log_determinant + len(data.x) * LOG_2PI)
 
     def gradient(self) -> Floats:
@@ -135,7 +135,7 @@ class SparseSolver:
         """Add the gradient of Σ weights · k to `d_kernel`; return that in each row's input."""
         slope = np.zeros(weights.shape)
         d_kernel += self._kernel.gradient(self._values, pairs, weights.ravel(), slope.ravel())
-        return slope @ np.ones(slope.shape[-1])
+        return slope @ np.ones(len(pairs.right))
 
 
 @compiled

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.arrays import Floats, PlainData
-from core.gp.learning import learn
-from core.gp.model import Design
+from core.arrays import Floats
+from core.gp.design import Design
+from core.gp.learning import Search
 from core.gp.options import Options
 from core.gp.parameters import Domain, Layout
 from core.gp.priors import model_parameters
@@ -39,7 +39,7 @@ def resume(x: Floats, y: Floats, models: list[str], options: Options) -> Fit | N
     for parameter, values in zip(layout.parameters, layout.split(start), strict=True):
         if parameter.domain is Domain.LOCATION:
             values += advance
-    updated = learn(design, data, estimate.model, layout, estimate.count, start, _BUDGET)
+    updated = Search(design, data, estimate.model, layout, estimate.count, _BUDGET).run(start)
     return Fit(design, data, updated, [updated.summary()])
 
 

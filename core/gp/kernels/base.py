@@ -78,7 +78,7 @@ class Leaf(Kernel):
 
     name: str
     given: Mapping[str, float] = field(default_factory=dict)
-    fixed: frozenset[str] = frozenset()
+    spreads: Mapping[str, float] = field(default_factory=dict)  # of the priors; zero fixes
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", len(self.PARAMETERS))
@@ -93,7 +93,7 @@ class Leaf(Kernel):
                 default,
                 name=f"{self.name}.{default.name}",
                 value=self.given.get(default.name, default.value),
-                spread=0.0 if default.name in self.fixed else default.spread,
+                spread=self.spreads.get(default.name, default.spread),
             )
             for default in self.defaults(scales)
         ]

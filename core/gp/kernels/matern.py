@@ -8,11 +8,10 @@ from scipy import special
 
 from core.arrays import Floats
 from core.compiled import compiled
-from core.gp.kernels.base import Leaf, Stationary, Pairs, length_parameter, variance_parameter
-from core.gp.kernels.elementary import exp, log, sin_pi
+from core.gp.kernels.base import Leaf, Pairs, length_parameter, variance_parameter
+from core.gp.kernels.elementary import exp
 from core.gp.parameters import Parameter
 from core.gp.scales import Scales
-
 
 _DEFAULT_NU = 1.5
 # At these ν the kernel is c (1 + a s + b s²) exp(−s), with (a, b) as listed.

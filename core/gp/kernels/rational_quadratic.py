@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from core.arrays import Floats
 from core.compiled import compiled
-from core.gp.kernels.base import Leaf, Stationary, Pairs, length_parameter, variance_parameter
-from core.gp.kernels.elementary import exp, log, sin_pi
+from core.gp.kernels.base import Stationary, length_parameter, variance_parameter
+from core.gp.kernels.elementary import exp, log
 from core.gp.parameters import Parameter
 from core.gp.scales import Scales
 

@@ -26,6 +26,7 @@ _COMPOSITES: dict[str, type[Composite]] = {"sum": Sum, "product": Product}
 MAX_DEPTH = 5
 MAX_NODES = 32
 _MAX_NAME_LENGTH = 64
+_SPREADS = (1e-6, 10.0)  # standard deviations of a logarithm
 _RESERVED_NAMES = ("mean", "noise", "uncertainty")  # they head the model's other parameters
 
 
@@ -70,13 +71,23 @@ def _claim_name(node: dict[str, Any], place: str, names: list[str]) -> str:
 
 def _parse_leaf(leaf: type[Leaf], node: dict[str, Any], place: str, name: str) -> Leaf:
     numbers = (*leaf.PARAMETERS, *leaf.SETTINGS)
-    check_fields(node, ("type", "name", "fixed", *numbers), place)
-    fixed = node.get("fixed", [])
-    if not isinstance(fixed, list) or any(key not in numbers for key in fixed):
-        raise DataError(f"{place}.fixed: expected a list drawn from {', '.join(numbers)}")
+    check_fields(node, ("type", "name", "fixed", "spread", *numbers), place)
     given = {
         key: read_number(node[key], f"{place}.{key}", leaf.SETTINGS.get(key, POSITIVE))
         for key in numbers
         if key in node
     }
-    return leaf(name, given, frozenset(fixed))
+    return leaf(name, given, _parse_spreads(leaf, node, place))
+
+
+def _parse_spreads(leaf: type[Leaf], node: dict[str, Any], place: str) -> dict[str, float]:
+    """The widths that a leaf sets for its priors, with zero for each fixed parameter."""
+    fixed, spread = node.get("fixed", []), node.get("spread", {})
+    known = (*leaf.PARAMETERS, *leaf.SETTINGS)
+    if not isinstance(fixed, list) or any(key not in known for key in fixed):
+        raise DataError(f"{place}.fixed: expected a list drawn from {', '.join(known)}")
+    if not isinstance(spread, dict):
+        raise DataError(f"{place}.spread: expected an object with a number for each parameter")
+    check_fields(spread, leaf.PARAMETERS, f"{place}.spread")
+    widths = {key: read_number(spread[key], f"{place}.spread.{key}", _SPREADS) for key in spread}
+    return widths | dict.fromkeys(fixed, 0.0)

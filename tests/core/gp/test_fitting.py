@@ -144,6 +144,12 @@ def test_fixed_values_stay_and_free_ones_move():
     assert 1 < learned["k.length_scale"] < 3
 
 
+def test_a_narrow_prior_holds_a_value_near_its_start():
+    kernel = SE | {"name": "k", "spread": {"length_scale": 0.001}}
+    learned = hyperparameters(gp.fit(*scatter(80), "gp", gp.Options(kernel=kernel)))
+    assert learned["k.length_scale"] == pytest.approx(SE["length_scale"], rel=0.01)
+
+
 def test_the_noise_function_starts_from_the_requests_values():
     x, _, y = weekly(100)
     noise = {"frequency": 1 / 30, "centres": list(np.linspace(0, 99, 12))}
@@ -201,6 +207,7 @@ def test_a_long_series_skips_the_exact_gp_and_needs_no_square_matrix():
         ("fitc", {}, "model: expected one of"),
         ("gp", {"mean": "cubic"}, "mean: expected one of"),
         ("gp", {"kernel": {}}, "kernel: expected an object"),
+        ("gp", {"kernel": SE | {"variance": 1e30}}, "times that of y"),
         ("spgp", {"pseudo_inputs": 501}, "pseudo_inputs: expected a number from 1 to 500"),
         ("spgp", {"noise": {"phase": 1}}, "noise.phase: unknown field; use variance"),
         ("auto", {"noise": {"amplitude": [1]}}, "noise.amplitude: expected a number"),

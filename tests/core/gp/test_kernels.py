@@ -95,6 +95,8 @@ def nested(depth):
         *((SE | {"variance": bad}, "kernel.variance") for bad in (0, -1, "1", True, math.nan)),
         (SE | {"variance": 10**400}, "kernel.variance"),
         (matern(100), "kernel.nu: expected a number from 0.1 to 20"),
+        (SE | {"spread": 1}, "kernel.spread: expected an object"),
+        (SE | {"spread": {"variance": 11}}, "kernel.spread.variance"),
         (SE | {"fixed": ["period"]}, "kernel.fixed"),
         (SE | {"name": "noise"}, "kernel.name: 'noise' is taken"),
         (total(SE | {"name": "a"}, RQ | {"name": "a"}), r"terms\[1\].name: 'a' is taken"),

@@ -5,7 +5,7 @@ import pytest
 
 from core import gp
 from core.errors import DataError
-from core.gp.model import JITTER
+from core.gp.design import JITTER
 from tests.core.gp import reference
 from tests.core.gp.samples import OU, SE, scatter, total
 

@@ -1,4 +1,4 @@
-"""One model of one series: its structure, its data and the meaning of its vector of values."""
+"""The structure that the candidate models of one series share."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ JITTER = 1e-6  # of the variance of y; pseudo-inputs may meet
 
 @dataclass(frozen=True)
 class Design:
-    """What the candidate models of a series share. Inside it, x is measured from `origin`."""
+    """Inside it, x is measured from `origin`, so that a large offset costs no precision."""
 
     tree: PlainData
     mean: str
@@ -29,7 +29,8 @@ class Design:
 
     @classmethod
     def from_plain(cls, plain: PlainData) -> "Design":
-        return cls(**plain | {"scales": Scales(**plain["scales"])})
+        fields: PlainData = plain | {"scales": Scales(**plain["scales"])}
+        return cls(**fields)
 
     @cached_property
     def kernel(self) -> Kernel:
@@ -50,32 +51,3 @@ class Design:
             return ExactSolver(data, self.kernel, values)
         jitter = JITTER * self.scales.variance
         return SparseSolver(data, self.kernel, NOISE_FUNCTIONS[model], values, count, jitter)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The values learned for one model, and how the search for them went."""
-
-    model: str
-    values: Floats
-    count: int  # of pseudo-inputs
-    hyperparameters: dict[str, float]  # the values that are one number each, by name
-    log_marginal_likelihood: float
-    parameters: int  # how many were learned
-    evaluations: int
-    converged: bool
-
-    @property
-    def aic(self) -> float:
-        return 2 * self.parameters - 2 * self.log_marginal_likelihood
-
-    def summary(self) -> PlainData:
-        fields = (
-            "model",
-            "log_marginal_likelihood",
-            "aic",
-            "parameters",
-            "evaluations",
-            "converged",
-        )
-        return {field: getattr(self, field) for field in fields}
