@@ -1,0 +1,1 @@
+"""Intensities: each user's rate of events over a window."""

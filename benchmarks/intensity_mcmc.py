@@ -1,0 +1,59 @@
+"""The thesis's sampler beside the default fit: agreement, convergence and time."""
+
+import time
+
+import numpy as np
+
+from benchmarks.data import read_events
+from benchmarks.intensity_users import days_before_end, draw, in_window, simulated_rate
+from core.arrays import Floats
+from core.intensity import Grid, fit
+
+USERS = 12
+
+
+def compare(events: Floats, grid: Grid) -> list[float]:
+    began = time.process_time()
+    sampled = fit(events, grid, "mcmc")
+    seconds = time.process_time() - began
+    default, (lo, hi) = fit(events, grid).rate(grid), sampled.band(grid, 95)
+    return [
+        np.abs(default - sampled.rate(grid)).sum() / len(events),
+        np.mean((lo <= default) & (default <= hi)),
+        sampled.details["diagnostics"]["converged"],
+        len(sampled.details["inducing_points"]),
+        seconds,
+    ]
+
+
+def main() -> None:
+    rng, year = np.random.default_rng(0), Grid.even(365)
+    (coal,) = read_events("coal").values()
+    cases = {
+        "Coal mining": (
+            [(coal - np.datetime64("1851")) / np.timedelta64(31_556_952, "s")],
+            Grid.even(112),
+        )
+    }
+    for kind, count in ("steady", 100), ("smooth", 100), ("smooth", 10_000):
+        rates = (simulated_rate(kind, count, rng) for _ in range(USERS))
+        cases[f"Simulated, {kind}, {count:,} events"] = [draw(rate, rng) for rate in rates], year
+    real = in_window(days_before_end("Ask Ubuntu"), 365, 365, least=11)
+    cases["Ask Ubuntu"] = [real[index] for index in rng.permutation(len(real))[:USERS]], year
+
+    fit(np.zeros(1), year, "mcmc")  # compile before timing
+    print(
+        "| Data | Mean difference, of the mean rate | Default inside the 95% band | Converged "
+        "| Inducing points | Seconds a user |\n| --- |" + " ---: |" * 5
+    )
+    for name, (users, grid) in cases.items():
+        apart, inside, converged, points, seconds = np.mean([compare(u, grid) for u in users], 0)
+        print(
+            f"| {name} | {apart:.1%} | {inside:.0%} | {round(converged * len(users))} of "
+            f"{len(users)} | {points:.0f} | {seconds:.1f} |",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

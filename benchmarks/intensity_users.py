@@ -1,0 +1,51 @@
+"""Real and simulated users for the intensity benchmarks, as event positions in steps."""
+
+from functools import cache
+
+import numpy as np
+
+from benchmarks.data import read_events
+from core.arrays import Floats, Times
+
+# Each site's log, and the end of a year that no choice in the method was made on.
+SITES = {
+    "Ask Ubuntu": ("se_askubuntu_answers", "2016-01-01"),
+    "MathOverflow": ("se_mathoverflow_answers", "2016-01-01"),
+    "Travel": ("se_travel_activity", "2017-01-01"),
+}
+
+
+@cache
+def _log(site: str) -> list[Times]:
+    return list(read_events(SITES[site][0]).values())
+
+
+def days_before_end(site: str) -> list[Floats]:
+    """Each user's events in days from the site's end date; earlier ones are negative."""
+    end = np.datetime64(SITES[site][1])
+    return [(times - end) / np.timedelta64(1, "D") for times in _log(site)]
+
+
+def in_window(users: list[Floats], days: float, steps: int, least: int) -> list[Floats]:
+    """The events of the last `days`, for each user who has `least` or more there."""
+    inside = (each[(each >= -days) & (each < 0)] for each in users)
+    return [(each / days + 1) * steps for each in inside if len(each) >= least]
+
+
+def draw(rate: Floats, rng: np.random.Generator) -> Floats:
+    steps = np.repeat(np.arange(len(rate)), rng.poisson(rate))
+    return np.sort(steps + rng.random(len(steps)))
+
+
+def simulated_rate(kind: str, events: float, rng: np.random.Generator, steps: int = 365) -> Floats:
+    """(steps,) a rate that is `steady`, `smooth`, `bursty` (smooth, with good and bad days) or
+    `on and off`."""
+    time = np.linspace(0, 1, steps)
+    waves = np.cos(2 * np.pi * (np.outer(time, rng.uniform(0.5, 4, 4)) + rng.random(4))).sum(axis=1)
+    log_rate = {
+        "steady": 0 * waves,
+        "smooth": 0.6 * waves,
+        "bursty": 0.6 * waves + rng.standard_normal(steps),
+        "on and off": 3.0 * (waves > 0.5),
+    }[kind]
+    return events * np.exp(log_rate) / np.exp(log_rate).sum()
