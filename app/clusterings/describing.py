@@ -11,7 +11,7 @@ from core.timeline import Frequency
 
 _UNITS = {"s": "second", "min": "minute", "h": "hour", "D": "day", "W": "week"}
 _MONTHS = {1: "month", 3: "quarter", 12: "year"}
-_SPELLS_NAMED = 3
+_SPELLS_NAMED = 2
 
 
 def describe(profile: Profile, job: Job[StoredOptions]) -> dict[str, Any]:
@@ -52,7 +52,7 @@ def _timing(profile: Profile, ds: list[Any]) -> str:
             f"around {at(a)}" if a == b else f"from {at(a)} to {at(b)}" for a, b in profile.spells
         )
         spells = " and ".join(runs)
-    return f"busiest {spells} and peaking around {at(profile.peak)}"
+    return f"peaking around {at(profile.peak)} and busiest {spells}"
 
 
 def _unit(job: Job[StoredOptions]) -> str:

@@ -26,7 +26,7 @@ from core.timeline import Window
 MAX_CELLS = 150_000_000  # curves × steps: 600 MB in the one process that clusters them
 
 _NOT_INHERITED = {"name", "start", "end", "k", "seed", "init", "input"}
-_CURVES: dict[InputName, Stage[StoredOptions]] = {
+CURVE_STAGES: dict[InputName, EachInput[StoredOptions]] = {
     "users": EachInput("fit", curves.of_users, lambda _, size: fit_seconds("auto", size)),
     "intensities": EachInput("fit", curves.of_intensities, lambda _, size: 1e-4),
     "series": EachInput("fit", of_series, lambda _, size: 1e-4 + 1e-7 * size),
@@ -110,7 +110,7 @@ class Clusterings(Kind[StoredOptions]):
         return intake
 
     def stages(self, options: StoredOptions) -> Sequence[Stage[StoredOptions]]:
-        return [_CURVES[options.input], self.last_stage]
+        return [CURVE_STAGES[options.input], self.last_stage]
 
     def columns(self, job: Job[StoredOptions]) -> list[str]:
         return ["cluster", "distance", *([] if job.options.input == "series" else ["events"])]

@@ -67,3 +67,11 @@ class CentroidRow(Reply):
     cluster: int
     ds: Label
     centroid: float
+
+
+class Curve(Reply):
+    user: str | None = None
+    unique_id: str | None = None
+    ds: list[Label]
+    curve: list[float]
+    """The share of the member's activity in each step."""

@@ -129,4 +129,6 @@ def _without_gaps(curve: Floats, notes: list[str]) -> Result:
     if unknown := len(curve) - len(known):
         notes = [*notes, f"Unknown steps were filled in from their neighbours: {unknown:,}."]
         curve = np.interp(np.arange(len(curve)), known, curve[known])
+    if not np.isfinite(curve).all():
+        raise DataError("The values are too large to add up. Give them in a larger unit.")
     return with_curve(curve, notes)

@@ -61,8 +61,8 @@ def test_users_are_clustered_and_described(shared):
     assert first["typical"] == [result["user"] for result in nearest[:5]]
     (spell,) = first["spells"]
     assert first["description"] == (
-        f"30 users (50.0%), busiest from {spell['first']} to {spell['last']} and peaking around "
-        f"{first['peak']}; 80% of the median member's activity falls in "
+        f"30 users (50.0%), peaking around {first['peak']} and busiest from {spell['first']} "
+        f"to {spell['last']}; 80% of the median member's activity falls in "
         f"{first['active_steps']} days."
     )
 
@@ -97,6 +97,13 @@ def test_results_filter_by_cluster_across_pages_and_in_tables(api, job):
     }
 
 
+def test_a_members_curve_is_its_rate_as_shares(api, job):
+    (fitted,) = api.run("intensities", {"users": USERS[:1], **QUARTER})["results"]
+    member = api.json(f"/v1/clusterings/{job['id']}/curve", user="0-0")
+    assert (member["user"], member["ds"]) == ("0-0", job["ds"])
+    assert member["curve"] == pytest.approx(np.divide(fitted["rate"], fitted["events"]), abs=1e-5)
+
+
 def test_quiet_users_are_left_out_with_a_note(api):
     quiet = [
         {"user": "none", "timestamps": []},
@@ -107,6 +114,7 @@ def test_quiet_users_are_left_out_with_a_note(api):
     assert "no event" in job["results"][0]["notes"][-1]
     assert "min_events is 5, and the window holds 4" in job["results"][1]["notes"][-1]
     assert "Not placed: 2 of 62" in job["notes"][-1]
+    api.refusal("GET", f"/v1/clusterings/{job['id']}/curve?user=few", 409)
 
     lenient = api.run("clusterings", {"users": quiet + USERS, **QUARTER, "min_events": 0, "k": 3})
     assert clusters_of(lenient)[:2] == [None, 0]

@@ -32,6 +32,7 @@ def test_an_unusable_series_fails_or_is_left_out_alone(api):
         "gap": [3, 9, 8, 2, 1, 0, None, 0],
         "short": [1, 2],
         "empty": [],
+        "huge": [1.7e308, None, -1.7e308, 0, 0, 0, 0, 0],
         "unknown": [None] * 8,
     }
     _, results = run(api, {"early": EARLY, "late": LATE} | odd)
@@ -41,6 +42,7 @@ def test_an_unusable_series_fails_or_is_left_out_alone(api):
     assert results["gap"]["cluster"] == results["early"]["cluster"] == 0
     assert "filled in" in results["gap"]["notes"][0]
     assert "2 values and the grid 8 steps" in results["short"]["error"]["detail"]
+    assert "too large" in results["huge"]["error"]["detail"]
     assert results["empty"]["status"] == results["unknown"]["status"] == "failed"
 
 
