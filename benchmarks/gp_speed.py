@@ -72,8 +72,8 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return float(np.median(times))
 
 
-def evaluation_seconds(points: int, pseudo_inputs: int) -> tuple[float, float, float]:
-    """Our objective, GPy's as its optimiser calls it, and GPy's without setting its parameters."""
+def evaluation_seconds(points: int, pseudo_inputs: int) -> tuple[float, float]:
+    """Each objective as its optimiser calls it. Setting GPy's parameters clears its caches."""
     x, y = simulate(points)
     fit, peer = fit_own(x, y, pseudo_inputs), build_peer(x, y, pseudo_inputs)
     z = fit.estimate.values[-pseudo_inputs:]
@@ -81,7 +81,7 @@ def evaluation_seconds(points: int, pseudo_inputs: int) -> tuple[float, float, f
     search = Search(fit.design, fit.data, fit.model, layout, pseudo_inputs, budget=1)
     own = partial(search.evaluate, layout.coordinates(fit.estimate.values))
     objective = partial(peer._objective_grads, peer.optimizer_array.copy())
-    return seconds(own, 200), seconds(objective, 30), seconds(peer.parameters_changed, 30)
+    return seconds(own, 200), seconds(objective, 30)
 
 
 def fit_seconds(points: int, pseudo_inputs: int, count: int) -> tuple[float, float]:
@@ -113,10 +113,8 @@ def main() -> None:
 
     print("\n| Work | N | M | tagtide (ms) | GPy (ms) | Ratio |\n|" + " --- |" * 6)
     for points, pseudo_inputs, count in ((150, 30, 10), (1_500, 100, 2)):
-        evaluation, objective, bare = evaluation_seconds(points, pseudo_inputs)
         for work, (own, peer) in {
-            "Likelihood and gradient": (evaluation, objective),
-            "The same, GPy's parameters already set": (evaluation, bare),
+            "Likelihood and gradient": evaluation_seconds(points, pseudo_inputs),
             "Fit and predict": fit_seconds(points, pseudo_inputs, count),
         }.items():
             print(

@@ -26,7 +26,7 @@ def series_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
         "variance": 0.5 * signal,
         "length_scale": 0.4 * scales.span,
     }
-    periodic = [_seasonal(seasons[: i + 1], 0.3 * signal, scales.span) for i in range(len(seasons))]
+    periodic = [_seasonal(seasons[: i + 1], 0.3 * signal) for i in range(len(seasons))]
     short_term = {
         "type": "rational_quadratic",
         "name": "short_term",
@@ -36,32 +36,29 @@ def series_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
     return {"type": "sum", "terms": [trend, drift, *periodic, short_term]}
 
 
-def _seasonal(seasons: Sequence[Season], variance: float, span: float) -> PlainData:
+def _seasonal(seasons: Sequence[Season], variance: float) -> PlainData:
     """The slowly changing pattern (3.4) of the last of `seasons`, which rise in length.
 
-    A longer season modulates the shorter ones: a week is a day whose shape varies by weekday.
-    That takes far fewer pseudo-inputs than 168 unrelated hours would.
+    A longer season modulates the shortest: a week is a day whose shape varies by weekday. That
+    takes far fewer pseudo-inputs than 168 unrelated hours would.
     """
-    name = _numbered("season", len(seasons) - 1)
-    decay = {
-        "type": "squared_exponential",
-        "name": f"{name}_decay",
+    first, *longer = seasons
+    pattern = {
+        "type": "locally_periodic",
         "variance": variance / len(seasons) ** 2,
-        "length_scale": 2 * span,
         "spread": {"length_scale": 0.5},
+        **_period(first),
     }
-    cycles = [
-        {
-            "type": "periodic",
-            "name": _numbered(f"{name}_cycle", i),
-            "period": season.period,
-            "smoothness": 0.7 if i else 1.0,
-            "fixed": ["period"] if season.exact else [],
-        }
-        for i, season in enumerate(seasons)
+    if not longer:
+        return pattern | {"name": "season"}
+    name = f"season_{len(seasons)}"
+    modulations = [
+        {"type": "periodic", "name": f"{name}_cycle_{i}", "smoothness": 0.7, **_period(season)}
+        for i, season in enumerate(longer, 2)
     ]
-    return {"type": "product", "name": name, "terms": [decay, *cycles]}
+    terms = [pattern | {"name": f"{name}_cycle"}, *modulations]
+    return {"type": "product", "name": name, "terms": terms}
 
 
-def _numbered(name: str, index: int) -> str:
-    return f"{name}_{index + 1}" if index else name
+def _period(season: Season) -> PlainData:
+    return {"period": season.period, "fixed": ["period"] if season.exact else []}

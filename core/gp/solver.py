@@ -12,8 +12,15 @@ from scipy.linalg import lapack
 from core.arrays import Floats
 from core.errors import FitError
 
+_BLOCK_CELLS = 25_600
 LOG_2PI = float(np.log(2 * np.pi))
 UNSUITABLE = "check that the values given for the kernel and noise suit the data, or leave them out"
+
+
+def blocks(length: int, width: int) -> list[slice]:
+    """Slices of `length` rows, each `width` wide, such that a few blocks fit in the cache."""
+    size = max(_BLOCK_CELLS // width, 64)
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
 class Observations(NamedTuple):
@@ -47,8 +54,8 @@ class Solver(Protocol):
 
 
 def upper_factor(matrix: Floats) -> Floats:
-    """Lᵀ, where `matrix` = L Lᵀ, which is overwritten."""
-    # The transpose of a row-major symmetric matrix is the same matrix as LAPACK wants it.
+    """Lᵀ, where `matrix` = L Lᵀ. Only its lower triangle is read, and it is overwritten."""
+    # LAPACK is column-major, so it takes the transpose without a copy.
     upper, failed = lapack.dpotrf(matrix.T, overwrite_a=True)
     if failed:
         raise FitError(f"the covariance is not positive definite; {UNSUITABLE}")

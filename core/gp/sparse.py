@@ -14,9 +14,7 @@ from core.arrays import Floats
 from core.compiled import compiled
 from core.gp.kernels import Kernel, Pairs
 from core.gp.noise import NoiseFunction
-from core.gp.solver import LOG_2PI, Observations, Posterior, add_to_diagonal, inverse_factor
-
-_BLOCK = 256  # observations
+from core.gp.solver import LOG_2PI, Observations, Posterior, add_to_diagonal, blocks, inverse_factor
 
 
 class _Block(NamedTuple):
@@ -53,8 +51,7 @@ class SparseSolver:
         size = count + len(data.basis)
         gram, moment, misfit = np.eye(size), np.zeros(size), 0.0
         self._blocks = []
-        for start in range(0, len(data.x), _BLOCK):
-            part = slice(start, start + _BLOCK)
+        for part in blocks(len(data.x), count):
             x = data.x[part]
             features = np.zeros((size, len(x)))
             kernel.add_covariance(self._values, Pairs.grid(z, x), features[:count].ravel())

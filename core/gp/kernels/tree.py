@@ -7,7 +7,7 @@ from core.gp.checks import POSITIVE, check_fields, read_number
 from core.gp.kernels.base import Kernel, Leaf
 from core.gp.kernels.composite import Composite, Product, Sum
 from core.gp.kernels.matern import Matern, OrnsteinUhlenbeck
-from core.gp.kernels.periodic import Periodic
+from core.gp.kernels.periodic import LocallyPeriodic, Periodic
 from core.gp.kernels.polynomial import Constant, Linear
 from core.gp.kernels.rational_quadratic import RationalQuadratic
 from core.gp.kernels.squared_exponential import SquaredExponential
@@ -15,6 +15,7 @@ from core.gp.kernels.squared_exponential import SquaredExponential
 LEAVES: dict[str, type[Leaf]] = {
     "constant": Constant,
     "linear": Linear,
+    "locally_periodic": LocallyPeriodic,
     "matern": Matern,
     "ornstein_uhlenbeck": OrnsteinUhlenbeck,
     "periodic": Periodic,

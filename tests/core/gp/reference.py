@@ -24,6 +24,9 @@ def covariance(tree, a, b):
             shape = np.exp(-scaled)
         case "periodic":
             shape = np.exp(-2 * (np.sin(np.pi * r / tree["period"]) / tree["smoothness"]) ** 2)
+        case "locally_periodic":
+            periodic = covariance(tree | {"type": "periodic", "variance": 1}, a, b)
+            shape = np.exp(-(scaled**2) / 2) * periodic
         case "matern":
             nu = tree["nu"]
             s = np.sqrt(2 * nu) * np.where(r > 0, scaled, 1)

@@ -71,7 +71,7 @@ def test_an_unannounced_period_is_found_and_refined():
     x, _ = scatter(200)
     y = np.sin(2 * np.pi * x / 1.7) + 0.2 * np.random.default_rng(1).standard_normal(200)
     fit = gp.fit(x, y, "spgp", gp.Options())
-    assert hyperparameters(fit)["season_cycle.period"] == pytest.approx(1.7, rel=0.005)
+    assert hyperparameters(fit)["season.period"] == pytest.approx(1.7, rel=0.005)
 
 
 def test_a_random_walk_is_forecast_from_its_end():

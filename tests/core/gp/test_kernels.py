@@ -26,6 +26,7 @@ from tests.core.gp.samples import (
 TREES = [
     *(SE, RQ, OU, PERIODIC, LINEAR, CONSTANT, MIXED),
     *(matern(nu) for nu in (0.5, 0.8, 1.5, 2.5, 7.0)),
+    PERIODIC | {"type": "locally_periodic", "length_scale": 7.0},
     product(total(SE, CONSTANT), PERIODIC, LINEAR),
 ]
 ROWS, COLUMNS = np.random.default_rng(0).uniform(-10, 10, (2, 19))

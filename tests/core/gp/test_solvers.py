@@ -32,6 +32,12 @@ NOISE_VALUES = {
 each_sparse_model = pytest.mark.parametrize("model", NOISE_FUNCTIONS)
 
 
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    """So that these short series span several blocks."""
+    monkeypatch.setattr("core.gp.solver._BLOCK_CELLS", 1)
+
+
 def line(x):
     return np.array([np.ones(len(x)), x / 20])
 
@@ -64,7 +70,7 @@ def predict(solver, tree, x):
 
 @each_sparse_model
 def test_sparse_likelihood_matches_the_dense_formula(model):
-    data = observations(300)  # more than one block
+    data = observations(150)
     solve, values = sparse(data, MIXED, model)
     h = reference.uncertainty(model, np.array(NOISE_VALUES[model]), Z) + JITTER
     dense = reference.Dense(MIXED, data.x, data.y, line, NOISE_VARIANCE, Z, h)
@@ -74,9 +80,9 @@ def test_sparse_likelihood_matches_the_dense_formula(model):
 @pytest.mark.parametrize("model", ["gp", *NOISE_FUNCTIONS])
 def test_gradient_matches_finite_differences(model):
     if model == "gp":
-        solve, values = exact(observations(60), MIXED)
+        solve, values = exact(observations(100), MIXED)
     else:
-        solve, values = sparse(observations(300), MIXED, model)
+        solve, values = sparse(observations(150), MIXED, model)
     expected = reference.finite_differences(lambda v: -solve(v).log_likelihood, values)
     np.testing.assert_allclose(solve(values).gradient(), expected, rtol=1e-5, atol=1e-4)
 
