@@ -57,6 +57,15 @@ class Child:
         self._line.close()
 
 
+def is_alive(pid: int) -> bool:
+    """Whether a process of ours has this id."""
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, PermissionError):
+        return False
+    return True
+
+
 def report_ready() -> None:
     os.write(_LINE, b"!")
 

@@ -15,6 +15,7 @@ from app.processes import report_ready, when_orphaned
 from app.services import Services
 from app.settings import Settings
 from app.startup import starting
+from worker import scratch
 from worker.task import work_on_a_part
 
 _RECYCLE_KIB = 600 * 1024  # a process that has grown past this is replaced after its part
@@ -39,7 +40,9 @@ def run(settings: Settings, worker: str, processes: int) -> None:
 
     @cache
     def services() -> Services:
-        return Services(settings)  # first called after the fork
+        """First called after the fork."""
+        scratch.use_own_folder(settings)
+        return Services(settings)
 
     def wake() -> None:
         work_on_a_part(services(), worker)
@@ -50,7 +53,9 @@ def run(settings: Settings, worker: str, processes: int) -> None:
     logging.getLogger("kombu").setLevel(logging.ERROR)
 
     for name in KIND_NAMES:
-        kind_of(name).warm_up()
+        kind_of(name)
+    # Only the commonest kind: on a first start, every job would wait while the others compile.
+    kind_of("forecasts").warm_up()
     gc.freeze()  # what is loaded by now stays shared between the forks
     celery.Worker(
         concurrency=processes,

@@ -5,18 +5,18 @@ nor a busy thread may cross a fork.
 """
 
 import logging
-import os
 import time
 from contextlib import suppress
 
 from app.jobs import claims, recovery, removal, roster, uploads
 from app.jobs.recovery import Loss
 from app.logs import fields
-from app.processes import Child
+from app.processes import Child, is_alive
 from app.services import Services
 from app.settings import Settings
 from app.store.database import OUTAGES
 from app.store.schema import check_schema
+from worker import scratch
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +66,7 @@ class Supervisor:
 
     def _sweep(self) -> None:
         held = recovery.held_by(self._database, self._id)
-        dead = [part for part in held if not _is_alive(part.pid)]
+        dead = [part for part in held if not is_alive(part.pid)]
         if not self._pool.is_alive:  # asked second: its processes die with it, and are blameless
             log.error("Celery died, and is started again")
             self._retire_pool()
@@ -83,6 +83,7 @@ class Supervisor:
 
     def _tidy(self) -> None:
         check_schema(self._database)  # after an upgrade elsewhere, this version must stop
+        scratch.sweep(self._settings)
         removal.purge_hidden(self._database)
         if self._settings.retention_days:
             removal.expire(self._database, self._settings.retention_days)
@@ -94,6 +95,7 @@ class Supervisor:
 
     def _retire_pool(self) -> None:
         self._pool.kill()
+        scratch.sweep(self._settings)
         for part in recovery.held_by(self._database, self._id):
             recovery.take_back(self._database, part, Loss.RESTART)
         with self._database.write() as connection:
@@ -110,11 +112,3 @@ class Supervisor:
         with suppress(*OUTAGES):  # then their leases run out instead
             self._retire_pool()
         log.info("worker stopped", extra=fields(worker=self._id))
-
-
-def _is_alive(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
-    return True

@@ -80,4 +80,24 @@ def check_worker(data_dir: Path | None) -> None:
             raise click.ClickException("No worker on this machine has reported lately.")
 
 
-COMMANDS = [serve, api, worker, migrate, check_worker]
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@_data_dir
+def backup(file: Path, data_dir: Path | None) -> None:
+    """Copy the embedded database to a new FILE, also while the service runs."""
+    from app.store.backup import back_up
+    from app.store.database import Database
+
+    with starting(data_dir) as settings:
+        back_up(Database(settings), file)
+
+
+@click.command("compile")
+def compile_loops() -> None:
+    """Compile the numerical code now, so that no first request has to wait for it."""
+    from app.compiling import compile_everything
+
+    compile_everything()
+
+
+COMMANDS = [serve, api, worker, migrate, backup, check_worker, compile_loops]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from sqlalchemy import ColumnElement, Row, Table, select
+from sqlalchemy import ColumnElement, Row, Table, func, select
 
 from app.errors import Conflict, InvalidRequest, NotFound
 from app.jobs.records import Input, Job, Options, Status
@@ -86,6 +86,18 @@ class Archive:
         for row in self._scan(results, columns, job_id, start, filters, min(batch, _BATCH_ROWS)):
             succeeded = row.status == Status.SUCCEEDED
             yield StoredResult(row.position, row.key, succeeded, row.document, row.state)
+
+    def keys(
+        self, job_id: str, search: str, status: str | None, limit: int
+    ) -> tuple[list[Row[Any, Any]], int]:
+        """The first keys that contain `search`, each with its status, and how many there are."""
+        matching = [results.c.job_id == job_id, results.c.key.icontains(search, autoescape=True)]
+        if status:
+            matching.append(results.c.status == status)
+        query = select(results.c.key, results.c.status).where(*matching)
+        with self._database.read() as connection:
+            found = list(connection.execute(query.order_by(results.c.position).limit(limit)))
+            return found, connection.scalar(select(func.count()).where(*matching)) or 0
 
     def input(self, job_id: str, key: str | None) -> Input:
         """One input. The key may be left out when the job has no other."""

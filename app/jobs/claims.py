@@ -30,13 +30,19 @@ _FAIREST_JOB = (
 @dataclass(frozen=True)
 class Claim:
     job_id: str
-    kind: Kind[Any]
+    kind_name: str
+    action: str
     stage: str
     start: int
     stop: int
     attempt: int
     parent_id: str | None = None
     file_query: str | None = None
+
+    @property
+    def kind(self) -> Kind[Any]:
+        """Looked up late, since a supervisor rarely needs the mathematics that this loads."""
+        return kind_of(self.kind_name, self.action)
 
     @property
     def is_held(self) -> ColumnElement[bool]:
@@ -79,8 +85,8 @@ def claim(database: Database, worker: str, pid: int, lease_seconds: float) -> Cl
                 .returning(parts.c.stage, parts.c.start, parts.c.stop, parts.c.attempt)
             )
             if part := connection.execute(taking).first():
-                kind = kind_of(job.kind, job.action)
-                return Claim(job.id, kind, *part._tuple(), job.parent_id, job.file_query)
+                origin = job.parent_id, job.file_query
+                return Claim(job.id, job.kind, job.action, *part._tuple(), *origin)
 
 
 def renew(database: Database, claim: Claim, lease_seconds: float) -> bool:
@@ -122,7 +128,7 @@ def finish(database: Database, claim: Claim, job: Job[Any], outcome: Outcome) ->
             context = pack(job.context | outcome.context)
             lifecycle.change(connection, job.id, summary=summary, context=context)
         if failures := sum(result.error is not None for _, result in outcome.results.values()):
-            counters.add(connection, claim.kind.name, {counters.FAILED_RESULTS: failures})
+            counters.add(connection, claim.kind_name, {counters.FAILED_RESULTS: failures})
         remaining = select(parts.c.start).where(parts.c.job_id == job.id).limit(1)
         if connection.scalar(remaining) is not None:
             return False

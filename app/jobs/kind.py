@@ -86,7 +86,7 @@ class Kind(ABC, Generic[Options]):
         """Those columns for one rendered result that succeeded."""
 
     def warm_up(self) -> None:
-        """Load compiled code before a worker forks. It delays the worker's start, so be brief."""
+        """Compile, or load from Numba's cache, what the default options need."""
 
     def options_of(self, request: BaseModel) -> Options:
         """The stored options among the fields of a valid request or query."""

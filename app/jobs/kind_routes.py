@@ -1,4 +1,4 @@
-"""The two routes that every kind of job has: POST to make one, and GET for its results."""
+"""The routes that every kind of job has: making one, and reading its results."""
 
 from typing import Annotated, Any
 
@@ -12,10 +12,10 @@ from app.jobs.export import Export
 from app.jobs.kind import Kind
 from app.jobs.lookup import LATEST, find_job
 from app.jobs.pages import page
-from app.jobs.queries import PageQuery, Wait
+from app.jobs.queries import KeysQuery, PageQuery, Wait
 from app.jobs.receiving import receive
 from app.jobs.records import ACTIVE, Job
-from app.jobs.replies import PageReply
+from app.jobs.replies import KeyList, PageReply
 from app.schemas import Text
 from app.services import Services
 from app.web.dependencies import JobId, Service
@@ -62,6 +62,13 @@ def kind_router(
             await run_in_threadpool(find_job, services, kind.name, job_id)
             await request.app.state.watcher.wait(job_id, asked.wait)
         return await run_in_threadpool(_answer, services, kind, job_id, asked)
+
+    @router.get("/{job_id}/keys", response_model=KeyList)
+    def keys(services: Service, job_id: JobId, query: Annotated[KeysQuery, Query()]) -> Response:
+        """The ids of the job's series or users, in input order: what a picker searches."""
+        job = catalog.require_success(find_job(services, kind.name, job_id, query.name))
+        found, total = services.archive.keys(job.id, query.search, query.status, query.limit)
+        return Json({"keys": [row._asdict() for row in found], "total": total})
 
     return router
 

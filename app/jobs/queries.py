@@ -33,6 +33,13 @@ class JobQuery(Schema):
     """With `latest`: the job's name."""
 
 
+class KeysQuery(JobQuery):
+    search: Text | Literal[""] = ""
+    """Only the ids that contain this, in any letter case."""
+    status: Literal["succeeded", "failed"] | None = None
+    limit: Limit = 100
+
+
 class PageQuery(JobQuery):
     """A kind adds its filters: a field named as its key, and any that `label` returns."""
 

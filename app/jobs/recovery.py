@@ -13,7 +13,6 @@ from app.jobs import claims, counters, lifecycle, planning
 from app.jobs.archive import Archive
 from app.jobs.claims import Claim, ClaimLost
 from app.jobs.records import Outcome, Result
-from app.kinds import kind_of
 from app.logs import fields
 from app.store.database import Database, clock
 from app.store.tables import jobs, parts
@@ -78,7 +77,7 @@ def _requeue(connection: Connection, claim: Claim, blame: int) -> None:
     lifecycle.add_parts(
         connection, claim.job_id, claim.stage, ranges, claim.attempt, 0 if suspect else blame
     )
-    counters.add(connection, claim.kind.name, {counters.LOST_PARTS: 1})
+    counters.add(connection, claim.kind_name, {counters.LOST_PARTS: 1})
 
 
 def _give_up(database: Database, claim: Claim, problem: Problem) -> None:
@@ -111,7 +110,7 @@ def _running(database: Database, condition: ColumnElement[Any]) -> list[RunningP
         rows = connection.execute(query).all()
     return [
         RunningPart(
-            Claim(r.job_id, kind_of(r.kind, r.action), r.stage, r.start, r.stop, r.attempt),
+            Claim(r.job_id, r.kind, r.action, r.stage, r.start, r.stop, r.attempt),
             r.pid,
             r.seconds,
             r.blame,

@@ -56,6 +56,17 @@ class JobList(Reply):
     next: str | None
 
 
+class KeyReply(Reply):
+    key: str
+    status: Literal["succeeded", "failed"]
+
+
+class KeyList(Reply):
+    keys: list[KeyReply]
+    total: int
+    """How many match, those past `limit` included."""
+
+
 class ResultReply(Reply):
     """The base of each kind's result. The kind's own fields are absent from one that failed."""
 

@@ -101,6 +101,7 @@ results = Table(
     Column("document", Text, nullable=False),
     Column("model", Text),
     Column("state", LargeBinary),
+    Index("results_listed", "job_id", "position", "status", "key"),  # spares a search the wide rows
 )
 
 # Work still to do. A part waits while `worker` is null, and its row goes when it is finished.

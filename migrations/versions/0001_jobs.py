@@ -147,6 +147,7 @@ def _create_data() -> None:
         sa.Column("model", sa.Text),
         sa.Column("state", sa.LargeBinary),
     )
+    op.create_index("results_listed", "results", ["job_id", "position", "status", "key"])
 
 
 def _create_work() -> None:

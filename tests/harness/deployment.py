@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import psutil
@@ -30,6 +31,15 @@ class Process:
             root = psutil.Process(self.popen.pid)
             return [root, *root.children(recursive=True)]
         return []
+
+    def descendant(self, module):
+        """The eldest that runs `python -m module`."""
+
+        def find():
+            with suppress(psutil.NoSuchProcess):
+                return next((each for each in self.family() if module in each.cmdline()), None)
+
+        return wait_until(find, module)
 
     def stop(self):
         self.popen.terminate()
@@ -64,6 +74,8 @@ class Deployment:
 
     def __exit__(self, *_):
         self.api.close()
+        if "database" in vars(self):
+            self.database.engine.dispose()
         for process in self.processes:
             process.kill()
 
@@ -71,6 +83,10 @@ class Deployment:
     def environment(self):
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("TAGTIDE_")}
         return inherited | {f"TAGTIDE_{k.upper()}": str(v) for k, v in self.settings.items()}
+
+    @cached_property
+    def database(self):
+        return Database(Settings(**{"database_url": None, **self.settings}))
 
     def command(self, *arguments):
         """Run a command to its end."""
@@ -97,15 +113,14 @@ class Deployment:
     def await_ready(self):
         wait_until(lambda: self.api.answers("/readyz"), "/readyz")
 
+    def running_parts(self):
+        return self.sql("SELECT job_id, start, stop, pid FROM parts WHERE worker IS NOT NULL")
+
     def sql(self, statement, **parameters):
         """Run one statement on the service's database, and return its rows."""
-        database = Database(Settings(**{"database_url": None, **self.settings}))
-        try:
-            with database.read() as connection:
-                result = connection.execute(text(statement), parameters)
-                return result.all() if result.returns_rows else []
-        finally:
-            database.engine.dispose()
+        with self.database.read() as connection:
+            result = connection.execute(text(statement), parameters)
+            return result.all() if result.returns_rows else []
 
     def _await(self, process, path):
         wait_until(lambda: process.popen.poll() is not None or self.api.answers(path), path)

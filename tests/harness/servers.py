@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -94,6 +95,14 @@ class Postgres(Server):
 
 class Redis(Server):
     """It keeps nothing on disk, so a restart empties it."""
+
+    @contextmanager
+    def frozen(self):
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def url(self):
         return f"redis://127.0.0.1:{self.port}/0"

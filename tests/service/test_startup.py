@@ -6,8 +6,6 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from app.settings import Settings
-from app.store.database import Database
 from app.store.tables import metadata
 from tests.harness.waiting import free_port
 
@@ -17,7 +15,7 @@ def test_migrations_started_at_once_build_the_tables_that_the_code_expects(deplo
     with ThreadPoolExecutor(3) as pool:
         runs = list(pool.map(service.command, ["migrate"] * 3))
     assert [run.stderr for run in runs] == [""] * 3
-    with Database(Settings(**service.settings)).read() as connection:
+    with service.database.read() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
