@@ -60,7 +60,7 @@ class ClusterOptions(WindowOptions):
     """How many clusters. `auto` chooses by silhouette, or keeps the number of `init`."""
     kernel: Kernel = "rbf"
     sigma: Annotated[float, Field(ge=0, le=MAX_STEPS)] | None = None
-    """The shift tolerated, in steps. The default is 1/26 of the grid: two weeks in a year."""
+    """The shift tolerated, in steps. The default is 2.7% of the grid: ten days in a year."""
     pieces: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
     """Only shifts by whole pieces match. The default is one piece for each step."""
     min_events: Count = 5

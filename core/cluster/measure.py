@@ -30,7 +30,7 @@ _WEIGHTS: dict[Kernel, Callable[[Floats], Floats]] = {  # of a lag in units of s
     "rbf": lambda lag: np.exp(-0.5 * lag**2),  # (2.46)
     "uniform": lambda lag: (lag < 1).astype(float),
 }
-_DEFAULT_SIGMA = 1 / 26  # of the grid: two weeks in a year
+_DEFAULT_SIGMA = 10 / 365  # of the grid: ten days in a year
 _NEGLIGIBLE = 1e-12
 _BLOCK_ROWS = 256
 

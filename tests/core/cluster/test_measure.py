@@ -58,10 +58,10 @@ def test_sigma_is_the_shift_that_is_tolerated():
     assert tolerant[0] @ tolerant[2] < 0.01
 
 
-def test_default_sigma_is_two_weeks_in_a_year_on_any_grid():
-    assert Measure.on_grid(365).sigma == 14
-    assert Measure.on_grid(52).sigma == 2
-    assert Measure.on_grid(365 * 24).sigma == pytest.approx(14 * 24, abs=1)
+def test_default_sigma_is_ten_days_in_a_year_on_any_grid():
+    assert Measure.on_grid(365).sigma == 10
+    assert Measure.on_grid(52).sigma == 1.4
+    assert Measure.on_grid(365 * 24).sigma == 10 * 24
 
 
 @pytest.mark.parametrize(
