@@ -155,11 +155,11 @@ def _cell(value: Any) -> str:
 def _how_read(report: Document) -> str:
     roles = {"key_columns": "series by", "value_columns": "values in"}
     parts = [f"times in {report['time_column']!r} as {report['date_format']}"]
-    if "user_column" in report:
+    if report["user_column"]:
         parts.append(f"users in {report['user_column']!r}")
     else:
         for role, words in roles.items():
-            if names := report.get(role):
+            if names := report[role]:
                 parts.append(
                     f"{words} " + (repr(names)[1:-1] if len(names) < 4 else f"{len(names)} columns")
                 )

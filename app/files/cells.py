@@ -9,6 +9,7 @@ from app.files.spelling import spelling_of
 
 MISSING = ("", "-", "–", "—", ".", "..", "na", "n/a", "#n/a", "nan", "null", "none")
 _NUMBER = re.compile(r"[<(]? ?[-+−]?[$€£¥]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[-)%$€£¥]?")
+_NEAR_DATE = re.compile(r"\d+[-/.]\w+[-/.]\d")
 _TAG_LIST = re.compile(r"<.+>|\|.+\|")
 
 # Names are compared by their letters and digits alone. Earlier ones are preferred.
@@ -51,6 +52,13 @@ def usual_content(cells: Iterable[str]) -> Content:
     counts = Counter(map(content_of, cells))
     del counts[Content.EMPTY]
     return max(Content, key=counts.__getitem__)
+
+
+def holds_data(cells: Iterable[str]) -> bool:
+    """A number, a date, or what was meant for one."""
+    return any(
+        content_of(c) in (Content.NUMBER, Content.DATE) or _NEAR_DATE.match(c) for c in cells
+    )
 
 
 def are_tag_lists(cells: Iterable[str]) -> bool:

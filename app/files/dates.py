@@ -45,11 +45,12 @@ def looks_compact(column: Column) -> bool:
     return _mostly(_COMPACT["%Y%m%d"], column.filled)
 
 
-def time_formats(column: Column, cells: list[str], options: FileOptions) -> list[TimeFormat]:
+def time_formats(columns: list[Column], cells: list[str], options: FileOptions) -> list[TimeFormat]:
     """Those that the first `cells` allow."""
+    column = columns[0]
     if options.date_format:
         return [_named_format(options.date_format)]
-    if column.content is Content.NUMBER:
+    if column.content is Content.NUMBER and len(columns) == 1:
         return [_named_format(_numeric_format(column))]
     spellings = [spelling for spelling in map(spelling_of, cells) if spelling and spelling.dates]
     if not spellings:

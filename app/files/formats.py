@@ -7,7 +7,7 @@ from pathlib import Path
 
 from app.files.engine import Engine
 from app.files.limits import check_unpacked
-from app.files.options import FileOptions
+from app.files.options import FileOptions, Posts
 from app.files.posts import posts_sheet
 from app.files.records import json_sheet, parquet_sheet
 from app.files.sheet import Sheet, text_sheet
@@ -16,6 +16,7 @@ from core.errors import DataError
 
 _GZIP = b"\x1f\x8b"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_XML = (b"<?xml", b"<!", b"<posts", "\ufeff<?xml".encode("utf-16-le"))
 _REFUSED = {
     b"7z\xbc\xaf": "a 7z archive; unpack it and send Posts.xml, plain or gzipped",
     b"\xfd7zXZ": "packed with xz; send it plain or gzipped",
@@ -27,7 +28,7 @@ _REFUSED = {
 _CHUNK = 2**20
 
 
-def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: str) -> Sheet:
+def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: Posts) -> Sheet:
     if _start_of(path).startswith(_GZIP):
         path = _gunzip(path, engine.folder / "unpacked")
     start = _start_of(path)
@@ -37,8 +38,7 @@ def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: 
     text = start.removeprefix(codecs.BOM_UTF8).lstrip()
     if not text:
         raise DataError("the file is empty; export it again")
-    # The second is an XML declaration in UTF-16.
-    if text.startswith((b"<", codecs.BOM_UTF16_LE + b"<\0")):
+    if text.startswith(_XML):
         return posts_sheet(path, engine, options.posts or default_posts)
     if options.posts:
         raise DataError("posts applies only to a Stack Exchange Posts.xml; remove it")
@@ -48,7 +48,7 @@ def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: 
         return parquet_sheet(path, engine)
     if text.removeprefix(b"[").lstrip().startswith(b"{"):
         return json_sheet(path, engine)
-    return text_sheet(path, engine, options)
+    return text_sheet(path, options)
 
 
 def _start_of(path: Path) -> bytes:

@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from app.files.cells import TIME_NAMES, Content, bare_name, content_of, usual_content
+from app.files.cells import TIME_NAMES, Content, bare_name, content_of, holds_data, usual_content
 from app.files.sheet import Row, Sheet
 from core.errors import DataError
 
-_DATA = (Content.NUMBER, Content.DATE)
 _MAX_TITLE_ROWS = 50
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|row|no)\.?)$|[a-z]I[dD]$|^#$|^Unnamed: 0$|^__index")
 
@@ -67,6 +67,12 @@ class Header:
         raise DataError(f"{option}: there is no column {given!r}; {listed(self.columns)}")
 
 
+def named(columns: list[Column], names: Sequence[str]) -> Column | None:
+    """The column that has the earliest of these bare names."""
+    by_name = {bare_name(column.heading): column for column in reversed(columns)}
+    return next((by_name[name] for name in names if name in by_name), None)
+
+
 def listed(columns: list[Column]) -> str:
     more = f" and {len(columns) - 12} more" if len(columns) > 12 else ""
     return "the columns are " + ", ".join(f"{c.name!r:.40}" for c in columns[:12]) + more
@@ -82,7 +88,7 @@ def find_header(sheet: Sheet) -> Header:
     if header is not None:
         # Below the header, only a row of units is not data: a bad first row is reported too.
         below = range(rows.index(header) + 1, start)
-        start = next((at for at in below if _holds_data(rows[at])), start)
+        start = next((at for at in below if holds_data(rows[at].cells)), start)
     body = rows[start:]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     width = width if header is None else len(header.cells)
@@ -137,7 +143,12 @@ def _header_among(titles: list[Row], first: Row) -> Row | None:
         and (sum(map(bool, row.cells)) >= min(2, filled) or _names_time(row))
         and len(row.cells) >= min(2, len(first.cells))
     ]
-    for likely in (_names_time, _is_all_names, lambda row: not _holds_data(row), _starts_with_name):
+    for likely in (
+        _names_time,
+        _is_all_names,
+        lambda row: not holds_data(row.cells),
+        _starts_with_name,
+    ):
         if found := next(filter(likely, wide_enough), None):
             return found
     return None
@@ -149,13 +160,9 @@ def _names_time(row: Row) -> bool:
 
 
 def _is_all_names(row: Row) -> bool:
-    return content_of(row.cells[0]) is Content.TEXT and not _holds_data(row)
+    return content_of(row.cells[0]) is Content.TEXT and not holds_data(row.cells)
 
 
 def _starts_with_name(row: Row) -> bool:
     """A wide table's series may be named by numbers."""
     return not any(character.isdigit() for character in row.cells[0])
-
-
-def _holds_data(row: Row) -> bool:
-    return any(content_of(cell) in _DATA for cell in row.cells)

@@ -8,7 +8,7 @@ from app.schemas import Schema, Text, as_field_fault, split_commas
 from core.timeline import check_timezone, parse_stamps
 
 Layout = Literal["table", "log"]
-DateOrder = Literal["dmy", "mdy", "ymd"]
+Posts = Literal["questions", "answers", "all"]
 
 
 def _check_date(text: str) -> str:
@@ -50,7 +50,7 @@ class FileOptions(Schema):
     regressor_columns: Names = []
     """Columns of a table that help to explain its values, and are known in advance."""
 
-    date_order: DateOrder | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year, where the dates do not show it."""
     date_format: Text | None = None
     """A strptime pattern such as `%y-%b`, or `unix`, `unix_ms`, `excel` or `number`."""
@@ -63,13 +63,13 @@ class FileOptions(Schema):
     encoding: Annotated[Text, AfterValidator(_check_encoding)] | None = None
     """The encoding of a text file, such as `cp1252`."""
     sheet: Text | None = None
-    """The sheet of a workbook; by default the first that is not empty."""
+    """The sheet of a workbook; by default the first that holds numbers or dates."""
 
     tags: Names = []
     """Keep only these series, or the events that carry one of these tags."""
     top: PositiveInt | None = None
     """Keep only this many series or users: those with the largest totals."""
-    posts: Literal["questions", "answers", "all"] | None = None
+    posts: Posts | None = None
     """Which posts of a `Posts.xml` count: by default questions for series, and all for users."""
     since: Date | None = None
     """Leave out rows before this date or time."""

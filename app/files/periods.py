@@ -9,11 +9,20 @@ from app.files.selection import instant
 from core.errors import DataError
 from core.timeline import Frequency, Stamps, Window
 from core.timeline.clock import Clock
-from core.timeline.ticks import DAY, as_times
+from core.timeline.stamps import parse_end
+from core.timeline.ticks import DAY, SECOND, as_times
 
 # A period is finished if, going by the others, no more than this share of it was still to come.
 _UNSEEN_SHARE = 0.02
 _SAMPLED_EVENTS = 50_000
+
+
+@dataclass(frozen=True)
+class Counting:
+    freq: Frequency
+    timezone: str | None
+    start: str | None
+    end: str | None  # the last period to count, finished or not
 
 
 @dataclass(frozen=True)
@@ -23,38 +32,32 @@ class Periods:
     notes: list[str]
 
 
-def counted_periods(
-    events: list[Stamps],
-    freq: Frequency,
-    timezone: str | None,
-    start: str | None,
-    end: str | None,
-    options: FileOptions,
-) -> Periods:
-    """`end` is the last period to count. Otherwise `until` or the log's last event ends them."""
-    clock = Clock.named(timezone) if timezone else Clock()
-    freq = Frequency("D") if freq.unit == "B" else freq  # weekends are dropped with the series'
+def counted_periods(events: list[Stamps], counting: Counting, options: FileOptions) -> Periods:
+    clock = Clock.named(counting.timezone)
+    # Business days are counted as days; the series then leaves out its weekends.
+    freq = Frequency("D") if counting.freq.unit == "B" else counting.freq
     every = Stamps.join(events)
     instants = every.instants(clock)
-    first, last = int(instants.min()), int(instants.max())
-    first = instant(start, clock) if start else first
+    first = instant(counting.start, clock) if counting.start else int(instants.min())
     first = max(first, instant(options.since, clock)) if options.since else first
-    until = instant(options.until, clock) if options.until else last + 1
-    if end:
-        last = instant(end, clock) + (
-            DAY - 1 if len(end) == len("2014-02-03") and freq.ticks < DAY else 0
-        )
-    cut = until <= last and options.until is not None
-    last = until - 1 if cut else last
-    if last < first:
-        raise DataError(
-            "no event lies within the dates asked for; check start, end, since and until"
-        )
-    window = Window.spanning([Stamps.utc(as_times(np.array([first, last])))], freq, timezone)
+    last = int(instants.max())
+    if counting.end:
+        last = int(parse_end(counting.end, within_days=freq.ticks < DAY).instants(clock)[0])
+    until = instant(options.until, clock) if options.until else None
+    is_cut = until is not None and until <= last
+    last = last if until is None else min(last, until - 1)
+    span = Stamps.utc(as_times(np.array([first, max(first, last)])))
+    window = Window.spanning([span], freq, clock.zone)
+    if last < window.start:
+        raise DataError("no event lies within the dates asked for; check end, since and until")
 
     notes = []
     sample = every[:: 1 + len(every) // _SAMPLED_EVENTS]
-    if window.end > until if cut else not end and _is_unfinished(window, sample, last):
+    if is_cut:
+        unfinished = window.end != until
+    else:
+        unfinished = not counting.end and _is_unfinished(window, sample, last)
+    if unfinished:
         if window.size == 1:
             raise DataError(f"the log covers less than one period of {freq}; set a finer freq")
         notes.append(
@@ -62,15 +65,14 @@ def counted_periods(
             "set end to count it."
         )
         window = replace(window, end=int(window.edges[-2]))
-    return Periods(
-        window, _labels(window, zoned=bool(timezone) or every.offsets is not None), notes
-    )
+    zoned = clock.zone is not None or every.offsets is not None
+    return Periods(window, _labels(window, zoned), notes)
 
 
 def _is_unfinished(window: Window, sample: Stamps, last: int) -> bool:
     reached = window.positions(Stamps.utc(as_times(np.array([last]))))[0] % 1
     if sample.are_days:  # the last date is covered to its end
-        reached += DAY / 1e6 / window.widths[-1]
+        reached += DAY / SECOND / window.widths[-1]
     positions = window.positions(sample)
     earlier = positions[(positions >= 0) & (positions < window.size - 1)]
     # One imagined event, anywhere in a period, stands in where there are few to go by.

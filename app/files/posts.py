@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from app.files.engine import Engine, literal, literals, read_csv
 from app.files.limits import MAX_ROW_BYTES, MAX_ROWS, check_limit
+from app.files.options import Posts
 from app.files.sheet import Sheet
 from core.errors import DataError
 
@@ -17,7 +18,7 @@ _COMMUNITY_BOT = "-1"
 _CHUNK = 2**20
 
 
-def posts_sheet(path: Path, engine: Engine, posts: str) -> Sheet:
+def posts_sheet(path: Path, engine: Engine, posts: Posts) -> Sheet:
     listed, target = engine.folder / "posts.csv", engine.folder / "sheet.csv"
     with listed.open("w", encoding="utf-8", newline="") as file:
         total = _PostParser(csv.writer(file).writerow).parse(path)
@@ -36,7 +37,9 @@ def posts_sheet(path: Path, engine: Engine, posts: str) -> Sheet:
     """)
     if not kept:
         raise DataError(f"none of the dump's {total:,} rows is among the posts asked for: {posts}")
-    return Sheet(target, {"format": "posts.xml", "posts": posts, "other_posts": total - kept})
+    return Sheet(
+        target, {"format": "posts.xml", "posts": posts, "other_posts": total - kept}, first_number=0
+    )
 
 
 class _PostParser:

@@ -1,23 +1,19 @@
 """What each column means, from the options first, then its name, then what it holds."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from app.files.cells import (
     COUNT_NAMES,
     KEY_NAMES,
-    NUMERIC_TIME_NAMES,
-    TIME_NAMES,
     USER_NAMES,
     VALUE_NAMES,
     Content,
     are_tag_lists,
-    bare_name,
 )
-from app.files.dates import looks_compact
-from app.files.header import Column, Header, listed
-from app.files.options import FileOptions, Layout
+from app.files.header import Column, listed, named
+from app.files.options import Layout
+from app.files.timed import Spacing, TimedBody
 from core.errors import DataError
 
 
@@ -34,44 +30,21 @@ class Roles:
         return [*self.keys, *self.values, *self.regressors, *filter(None, [self.user])]
 
     def report(self) -> dict[str, Any]:
-        named = {"key": self.keys, "value": self.values, "regressor": self.regressors}
-        report = {
-            f"{role}_columns": [c.name for c in found] for role, found in named.items() if found
+        return {
+            "layout": self.layout,
+            "key_columns": [column.name for column in self.keys],
+            "value_columns": [column.name for column in self.values],
+            "regressor_columns": [column.name for column in self.regressors],
+            "user_column": self.user and self.user.name,
         }
-        return {"layout": self.layout, **report} | (
-            {"user_column": self.user.name} if self.user else {}
-        )
-
-
-def time_columns(header: Header, options: FileOptions) -> list[Column]:
-    """The column of dates, and after it that of their times of day, if those are apart."""
-    columns = header.columns
-    if options.time_column:
-        time = header.column(options.time_column, "time_column")
-    else:
-        time = _likely_time(columns)
-    hours = [column for column in columns if column.content is Content.TIME_OF_DAY]
-    apart = len(hours) == 1 and hours[0] is not time and not any(":" in c for c in time.sample)
-    return [time, *hours] if apart else [time]
-
-
-def _likely_time(columns: list[Column]) -> Column:
-    dates = [c for c in columns if c.content is Content.DATE or looks_compact(c)]
-    filled = [c for c in columns if c.content is not Content.EMPTY]
-    if len(dates) > 1 and not _named(dates, TIME_NAMES):
-        raise DataError(f"several columns hold dates; set time_column: {listed(dates)}")
-    found = _named(dates, TIME_NAMES) or next(iter(dates), None)
-    if found := found or _named(filled, (*TIME_NAMES, *NUMERIC_TIME_NAMES)):
-        return found
-    raise DataError(
-        f"no column holds dates; set time_column and date_format, or separator: {listed(columns)}"
-    )
 
 
 class Casting:
     """Gives roles to the columns other than the time's."""
 
-    def __init__(self, header: Header, times: list[Column], options: FileOptions) -> None:
+    def __init__(self, body: TimedBody) -> None:
+        self._body, header, options = body, body.header, body.options
+
         def given(option: str) -> list[Column]:
             return [header.column(name, option) for name in getattr(options, option)]
 
@@ -81,10 +54,10 @@ class Casting:
         self._user = (
             header.column(options.user_column, "user_column") if options.user_column else None
         )
-        taken = {*times, *self._keys, *self._values, *self._regressors, self._user}
+        taken = {*body.times, *self._keys, *self._values, *self._regressors, self._user}
         self._free = [column for column in header.columns if column not in taken]
-        self._user = self._user or _named(self._free, USER_NAMES)
-        self._named_key = _named(self._free, KEY_NAMES) or next(
+        self._user = self._user or named(self._free, USER_NAMES)
+        self._named_key = named(self._free, KEY_NAMES) or next(
             (column for column in self._free if are_tag_lists(column.sample)), None
         )
         self._numbers = [
@@ -94,18 +67,27 @@ class Casting:
             and not column.is_id
             and column not in (self._user, self._named_key)
         ]
+        self._counts = named([c for c in self._free if c.content is not Content.TEXT], COUNT_NAMES)
 
-    def is_log(self, scattered: bool) -> bool:
-        """`scattered`: the times fall at any second, as events do and periods do not."""
+    @property
+    def is_log(self) -> bool:
         if self._layout or self._values or self._regressors:
             return self._layout == "log"
-        if _named(self._numbers, COUNT_NAMES):
+        if self._counts is not None:
             return False
-        tagged = self._named_key is not None and are_tag_lists(self._named_key.sample)
-        return scattered or tagged or not self._numbers
+        if self._named_key is not None and are_tag_lists(self._named_key.sample):
+            return True
+        if self._numbers:
+            return self._body.spacing is Spacing.SCATTERED
+        return self._user is not None or self._body.spacing is not Spacing.PERIODIC
 
-    def has_users(self, scattered: bool) -> bool:
-        return self._user is not None and self.is_log(scattered)
+    @property
+    def has_users(self) -> bool:
+        return self._user is not None and self.is_log
+
+    @property
+    def has_numbers(self) -> bool:
+        return bool(self._numbers)
 
     def for_log(self) -> Roles:
         if len(self._values) > 1 or self._regressors:
@@ -114,20 +96,20 @@ class Casting:
         key = self._named_key or (labels[0] if len(labels) == 1 else None)
         return Roles("log", self._keys or list(filter(None, [key])), self._values)
 
-    def for_table(self, times_repeat: Callable[[], bool]) -> Roles:
+    def for_table(self) -> Roles:
         keys = self._keys or list(filter(None, [self._named_key]))
-        if not keys and (labels := self._labels()) and times_repeat():
+        if not keys and (labels := self._labels()) and self._body.times_repeat():
             keys = [column for column in labels if len(set(column.filled)) > 1] or labels[:1]
         # A wide table's series may start below the rows that were looked at.
         late = [c for c in self._free if c.content is Content.EMPTY and c.heading and not keys]
-        named = _named(self._numbers, VALUE_NAMES if keys else VALUE_NAMES[:1])
-        found = [named] if named else sorted([*self._numbers, *late], key=lambda c: c.place)
+        chosen = named(self._numbers, VALUE_NAMES if keys else VALUE_NAMES[:1])
+        found = [chosen] if chosen else sorted([*self._numbers, *late], key=lambda c: c.place)
         if not (values := self._values or found):
             raise DataError(f"no column holds values; set value_columns: {listed(self._free)}")
         return Roles("table", keys, values, self._regressors)
 
-    def for_events(self, scattered: bool) -> Roles:
-        if not self.is_log(scattered) and _named(self._numbers, COUNT_NAMES):
+    def for_events(self) -> Roles:
+        if not self.is_log and self._counts is not None:
             raise DataError(
                 "the rows hold counts, but each must be one event; send a log with one row for "
                 "each event, or set layout=log to ignore the counts"
@@ -153,8 +135,3 @@ class Casting:
             and column not in self._numbers
             and len(set(column.filled)) < len(column.filled)
         ]
-
-
-def _named(columns: list[Column], names: Sequence[str]) -> Column | None:
-    by_name = {bare_name(column.heading): column for column in reversed(columns)}
-    return next((by_name[name] for name in names if name in by_name), None)

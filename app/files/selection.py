@@ -50,17 +50,19 @@ def choose(keys: Sequence[str], totals: Floats, tags: list[str], top: int | None
     return sorted(chosen, key=lambda place: -totals[place])[:top] if top else chosen
 
 
-def twin_notes(keys: Sequence[str]) -> dict[str, list[str]]:
-    """A note for each key that may be a slip for another, such as `Python` beside `python`."""
+def choose_series(
+    names: Sequence[str], totals: Floats, options: FileOptions, notes: list[str]
+) -> list[int]:
+    """As `choose`, adding to `notes` what is left out and which names may be slips for others."""
     alike = defaultdict(list)
-    for key in keys:
-        alike[normalize("NFKC", key).casefold().rstrip(".")].append(key)
-    return {
-        key: [f"The file also has {twins[key == twins[0]]!r}, which was kept as another series."]
-        for twins in alike.values()
-        if len(twins) > 1
-        for key in twins
-    }
+    for name in names:
+        alike[normalize("NFKC", name).casefold().rstrip(".")].append(name)
+    if twins := [" and ".join(map(repr, group)) for group in alike.values() if len(group) > 1]:
+        notes.append(f"Names that look alike were kept apart, such as {'; '.join(twins[:3])}.")
+    chosen = choose(names, totals, wanted_tags(options), options.top)
+    if len(chosen) < len(names):
+        notes.append(f"Kept {len(chosen):,} of {len(names):,} series.")
+    return chosen
 
 
 def between(stamps: Stamps, starts: Sequence[str | None], until: str | None, clock: Clock) -> Bools:

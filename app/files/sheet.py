@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -11,16 +11,21 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 import charset_normalizer
-import duckdb
 
-from app.files.engine import Engine, literal
 from app.files.limits import MAX_COLUMNS, MAX_ROW_BYTES, check_limit
 from app.files.options import FileOptions
 from core.errors import DataError
 
 _HEAD_ROWS = 1_000
-_SNIFFED_LINES = 200
+_SNIFFED_CHARACTERS = 2**14
+_SEPARATORS = "\t;,|"  # where several fit, as in 1,5;2,5, the earliest is meant
 _CHUNK = 2**18
+# What spreadsheets write besides UTF-8. Any other is named with the `encoding` option.
+_EXPORT_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "cp950"]
+_NOT_TEXT = (
+    "the file is not text in a known encoding, or holds a NUL character; "
+    "send CSV, xlsx, Parquet, JSON Lines or Posts.xml, or set encoding"
+)
 
 csv.field_size_limit(MAX_ROW_BYTES)
 
@@ -38,10 +43,12 @@ class Row(NamedTuple):
 class Sheet:
     path: Path
     report: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
     encoding: str = "utf-8"
     separator: str = ","
     converted: bool = True  # we wrote it, so its numbers have a decimal point
     first_number: int = 1  # 0 where the header was not a row of the user's file
+    directions: tuple[str, str] = ("row", "column")  # as the user's file has them
 
     @cached_property
     def head(self) -> list[Row]:
@@ -56,20 +63,20 @@ class Sheet:
         with self._open() as file:
             text = file.read(MAX_ROW_BYTES)
         if "\0" in text:
-            raise DataError(
-                "the file is not text; send CSV, xlsx, Parquet, JSON Lines or Posts.xml, "
-                "or name its encoding"
-            )
+            raise DataError(_NOT_TEXT)
         if len(text) < MAX_ROW_BYTES:
             return text
         check_limit(text.find("\n") % (len(text) + 2), MAX_ROW_BYTES, "bytes in one row")
         return text[: text.rfind("\n") + 1]
 
-    def find(self, start: Row, matches: Callable[[Row], bool]) -> str:
-        """Where the first such row is, for a message. It reads the file again, slowly."""
+    def rows(self) -> Iterator[Row]:
         with self._open() as file:
-            found = (r.number for r in self._parse(file) if r.number >= start.number and matches(r))
-            return f"row {next(found, 'unknown')}"
+            yield from self._parse(file)
+
+    def find(self, start: Row, matches: Callable[[Row], bool]) -> int | None:
+        """The number of the first such row that is not blank."""
+        rows = (row for row in self.rows() if row >= start and any(row.cells))
+        return next((row.number for row in rows if matches(row)), None)
 
     def copy_from(self, start: Row, target: Path, last_line: str) -> None:
         """Write the rows from `start` on as UTF-8, with one kind of line end."""
@@ -93,18 +100,23 @@ class Sheet:
     def _parse(self, lines: Iterable[str]) -> Iterator[Row]:
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         before = 0
-        for number, cells in enumerate(reader, self.first_number):
-            yield Row(number, before, [cell.strip() for cell in cells])
-            before = reader.line_num
+        try:
+            for number, cells in enumerate(reader, self.first_number):
+                yield Row(number, before, [cell.strip() for cell in cells])
+                before = reader.line_num
+        except csv.Error:
+            raise DataError(f'line {before + 1}: a cell never ends; close its quote (")') from None
 
 
-def text_sheet(path: Path, engine: Engine, options: FileOptions) -> Sheet:
+def text_sheet(path: Path, options: FileOptions) -> Sheet:
     encoding = options.encoding or _encoding_of(path)
-    reading = "utf-8-sig" if encoding.lower() in ("ascii", "utf_8", "utf-8", "utf8") else encoding
+    reading = "utf-8-sig" if encoding.lower() in ("utf_8", "utf-8", "utf8") else encoding
     given = "\t" if options.separator == "tab" else options.separator
-    separator = given or _separator_of(Sheet(path, encoding=reading).head_text, engine)
+    separator = given or _separator_of(Sheet(path, encoding=reading).head_text)
     report = {"format": "csv", "encoding": encoding, "separator": separator}
-    return Sheet(path, report, reading, separator, converted=False)
+    guess = f"The text is not UTF-8, and was read as {encoding}; if names look wrong, set encoding."
+    notes = () if options.encoding or encoding.startswith("utf") else (guess,)
+    return Sheet(path, report, notes, reading, separator, converted=False)
 
 
 def _encoding_of(path: Path) -> str:
@@ -112,14 +124,26 @@ def _encoding_of(path: Path) -> str:
         head = file.read(MAX_ROW_BYTES)
     if len(head) == MAX_ROW_BYTES:
         head = head[: head.rfind(b"\n")]  # not in the middle of a character
-    match = charset_normalizer.from_bytes(head).best()
-    return "utf_8" if match is None else match.encoding
+    # Valid UTF-8 is no accident, yet with unusual names in it the library may rank it lower.
+    with suppress(UnicodeDecodeError):
+        head.decode()
+        return "utf_8"
+    match = charset_normalizer.from_bytes(head, cp_isolation=_EXPORT_ENCODINGS).best()
+    if match is None:
+        raise DataError(_NOT_TEXT)
+    return match.encoding
 
 
-def _separator_of(head: str, engine: Engine) -> str:
-    sample = engine.folder / "sample.csv"
-    sample.write_text("".join(islice(io.StringIO(head), _SNIFFED_LINES)), encoding="utf-8")
+def _separator_of(head: str) -> str:
+    """A file with one column has none, and is read as if it had commas."""
+    lines = head[:_SNIFFED_CHARACTERS].split("\n")
+    # Titles and comments say nothing of it, and the last line may be cut short.
+    rows = [
+        line for line in lines[:-1] or lines if set(line) & set(_SEPARATORS) and line[:2] != "# "
+    ]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_SEPARATORS)
     try:
-        return engine.row(f"FROM sniff_csv({literal(sample)}, all_varchar=1, ignore_errors=1)")[0]
-    except duckdb.InvalidInputException:
-        raise DataError("the cells' separator is unclear; set separator to , ; | or tab") from None
+        return sniffer.sniff("\n".join(rows), _SEPARATORS).delimiter
+    except csv.Error:
+        return ","

@@ -4,10 +4,12 @@ import csv
 import re
 import zipfile
 import zlib
+from functools import partial
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
 
+from app.files.cells import holds_data
 from app.files.limits import MAX_POINTS, MAX_WORKBOOK_BYTES, check_limit
 from app.files.sheet import Sheet
 from core.errors import DataError
@@ -21,14 +23,17 @@ def workbook_sheet(path: Path, folder: Path, name: str | None) -> Sheet:
         if zipfile.is_zipfile(path):
             _check_archive(path)
         with path.open("rb") as file:
-            sheet = _choose(CalamineWorkbook.from_filelike(file), name)
+            book = CalamineWorkbook.from_filelike(file)
+        sheet = _choose(book, name)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise DataError(f"the workbook cannot be opened ({error}); save it again as xlsx") from None
     target = folder / "sheet.csv"
     with target.open("w", encoding="utf-8", newline="") as copy:
         csv.writer(copy).writerows(map(_cell_text, row) for row in rows)
-    return Sheet(target, {"format": "xlsx", "sheet": sheet.name})
+    choice = f"Read the sheet {sheet.name!r} of {book.sheet_names}; set sheet for another."
+    notes = (choice,) if name is None and len(book.sheet_names) > 1 else ()
+    return Sheet(target, {"format": "xlsx", "sheet": sheet.name}, notes)
 
 
 def _check_archive(path: Path) -> None:
@@ -50,14 +55,15 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose(book: CalamineWorkbook, name: str | None) -> CalamineSheet:
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     if name is not None:
         if name not in book.sheet_names:
             raise DataError(f"there is no sheet {name!r}; the sheets are {book.sheet_names}")
-        return book.get_sheet_by_name(name)
-    for sheet in map(book.get_sheet_by_name, book.sheet_names):
-        if sheet.height:
+        return load(name)
+    for sheet in map(load, book.sheet_names):
+        if any(holds_data(map(str, row)) for row in sheet.to_python(nrows=100)[1:]):
             return sheet
-    raise DataError("the workbook is empty; export it again")
+    raise DataError("no sheet holds numbers or dates below a header; export the workbook again")
 
 
 def _cell_text(cell: object) -> object:

@@ -39,8 +39,9 @@ class Clock:
     offsets: tuple[int, ...] = (0,)
 
     @classmethod
-    def named(cls, zone: str) -> "Clock":
-        return cls(check_timezone(zone))
+    def named(cls, zone: str | None) -> "Clock":
+        """UTC without a zone."""
+        return cls(None if zone is None else check_timezone(zone))
 
     @classmethod
     def observed(cls, instants: Ints, offsets: Ints) -> "Clock":

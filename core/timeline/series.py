@@ -11,10 +11,7 @@ from core.timeline.axis import Axis, DatedAxis, NumericAxis
 from core.timeline.frequency import Frequency
 from core.timeline.grid import check_size
 from core.timeline.placement import place
-from core.timeline.stamps import Stamp, Stamps, parse_stamps
-from core.timeline.ticks import DAY
-
-_DATE_LENGTH = len("2014-02-03")
+from core.timeline.stamps import Stamp, Stamps, parse_end, parse_stamps
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,12 +87,11 @@ def _numeric(x: Floats, y: Floats) -> Series:
 
 
 def _ending_at(series: Series, end: Stamp) -> Series:
-    axis, stamps = series.axis, parse_stamps([end])
+    axis = series.axis
+    stamps = parse_end(end, isinstance(axis, DatedAxis) and axis.within_days)
     if stamps.dated != axis.dated:
         raise DataError(f"end is {end!r}; write it the way the series' ds are written")
     if isinstance(axis, DatedAxis):
-        if axis.within_days and len(str(end)) == _DATE_LENGTH:
-            stamps = Stamps(stamps.values + np.timedelta64(DAY - 1, "us"))
         last = float(np.floor(axis.locate(stamps)[0]))
         check_size(int(last) + 1, axis.grid.freq)
     else:

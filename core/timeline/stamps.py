@@ -122,6 +122,14 @@ def parse_stamps(values: Sequence[Stamp]) -> Stamps:
         raise _first_fault(texts) from None
 
 
+def parse_end(end: Stamp, within_days: bool) -> Stamps:
+    """The last period observed. Among hours or minutes, a date stands for all of its day."""
+    stamps = parse_stamps([end])
+    if within_days and stamps.dated and len(str(end)) == len("2014-02-03"):
+        return Stamps(as_times(stamps.ticks + DAY - 1))
+    return stamps
+
+
 def _parse_numbers(values: Sequence[Stamp]) -> Stamps:
     if str in set(map(type, values)):
         index = [type(value) for value in values].index(str)

@@ -47,7 +47,7 @@ class Window:
         if freq.unit == "B":
             raise DataError("events are counted on every day of the week; use freq D, not B")
         given = [None if text is None else parse_stamps([text]) for text in (start, end)]
-        clock = Clock() if timezone is None else Clock.named(timezone)
+        clock = Clock.named(timezone)
         if timezone is None and given[0] is not None and given[0].offsets is not None:
             clock = Clock(offsets=(int(given[0].offsets[0]),))
         first, stop = (None if s is None else int(s.instants(clock)[0]) for s in given)
