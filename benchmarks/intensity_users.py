@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.data import read_events
 from core.arrays import Floats, Times
 
-# Each site's log, and the end of a year that no choice in the method was made on.
+# Each site's log, and the end of a year later than any that the method's constants come from.
 SITES = {
     "Ask Ubuntu": ("se_askubuntu_answers", "2016-01-01"),
     "MathOverflow": ("se_mathoverflow_answers", "2016-01-01"),

@@ -74,17 +74,20 @@ def prefixed(prefix: str, columns: Table) -> Table:
 
 
 def _complete(intake: Intake, options: IntensityOptions) -> Intake:
-    """Check what depends on the users, and say which span the outlook covers."""
+    """Check what depends on the users, and say what time the fits and outlooks cover."""
     if options.method == "mcmc" and len(intake.inputs) > MAX_SAMPLED_USERS:
         fault = f"mcmc takes up to {MAX_SAMPLED_USERS:,} users in a job; send fewer, or use auto"
         raise InvalidRequest.at([(["method"], fault)])
+    window = Window.from_state(intake.context["window"])
+    intake.summary["window"] = _span(window.start, window.end)
     if options.h:
-        window = Window.from_state(intake.context["window"])
-        span = np.array([window.end, window.extended(options.h).end], "datetime64[us]")
-        intake.summary["outlook"] = dict(
-            zip(("start", "end"), Stamps.utc(span).labels(), strict=True)
-        )
+        intake.summary["outlook"] = _span(window.end, window.extended(options.h).end)
     return intake
+
+
+def _span(start: int, end: int) -> dict[str, Any]:
+    first, last = Stamps.utc(np.array([start, end], "datetime64[us]")).labels()
+    return {"start": first, "end": last}
 
 
 def _curves(fitted: Intensity, grid: Grid, levels: Sequence[float]) -> dict[str, Any]:

@@ -66,6 +66,7 @@ class Span(Reply):
 class IntensityJob(PageReply):
     ds: list[str] = []
     """The start of each step of the grid."""
+    window: Span | None = None
     outlook: Span | None = None
     """With `h`: the time `[start, end)` that each user's outlook covers."""
     results: list[UserIntensity]

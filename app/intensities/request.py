@@ -51,8 +51,9 @@ class WindowOptions(JobOptions):
     """How users' events are laid on a grid. Clusterings share these."""
 
     start: Moment | None = None
-    """The window is `[start, end)`. By default it is the whole steps that hold all the events."""
+    """Where the window starts: by default with the step that holds the first event."""
     end: Moment | None = None
+    """The first moment after the window: by default the end of the last event's hour."""
     freq: FrequencyText = "D"
     """The step of the grid, as pandas spells it."""
     timezone: TimeZone | None = None
@@ -71,7 +72,7 @@ class IntensityOptions(WindowOptions):
     h: Annotated[int, Field(ge=1, le=MAX_HORIZON)] | None = None
     """Also give each user's outlook for this many steps after the window."""
     seed: Seed = 0
-    """Of `mcmc`."""
+    """The seed of `mcmc`; `auto` draws no random numbers."""
 
 
 class IntensityRequest(IntensityOptions):

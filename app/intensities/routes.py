@@ -3,14 +3,12 @@
 from typing import Annotated, Literal
 
 from fastapi import Query, Response
-from fastapi.responses import StreamingResponse
 
 from app.intensities import examples, replies
 from app.intensities.kind import Intensities
 from app.intensities.summary import Summary
 from app.intensities.users import stamps_of
-from app.jobs.export import Export
-from app.jobs.kind_routes import kind_router
+from app.jobs.kind_routes import kind_router, table_response
 from app.jobs.lookup import finished_job
 from app.jobs.queries import JobQuery, PageQuery
 from app.schemas import Text
@@ -55,7 +53,4 @@ def history(services: Service, job_id: JobId, query: Annotated[UserQuery, Query(
 def summary(services: Service, job_id: JobId, query: Annotated[SummaryQuery, Query()]) -> Response:
     """One row for each user: events, hyperparameters, sittings and outlook."""
     job = finished_job(services, _KIND, job_id, query.name)
-    export = Export(services.archive, Summary(), job, PageQuery())
-    if query.format == "csv":
-        return StreamingResponse(export.as_csv(), media_type="text/csv")
-    return StreamingResponse(export.as_rows(), media_type="application/json")
+    return table_response(services, Summary(), job, PageQuery(format=query.format))

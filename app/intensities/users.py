@@ -1,6 +1,7 @@
 """Users as a job's input, from JSON or a file, and the window that they share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from app.intensities.request import MAX_STEPS, UserEvents, WindowOptions
 from app.jobs.records import Input, Intake, Job
 from core.intensity import Grid
 from core.timeline import Stamps, Window
+from core.timeline.ticks import DAY, HOUR
 
 
 def take_users(
@@ -48,6 +50,8 @@ def _gather(
         window = Window.spanning(
             events, options.freq, options.timezone, start=options.start, end=options.end
         )
+        if options.end is None:
+            window = _cut_after(events, window)
     if window.size > MAX_STEPS:
         fault = (
             f"the window has {window.size:,} steps of {window.freq}, and may have {MAX_STEPS:,}; "
@@ -56,3 +60,13 @@ def _gather(
         raise InvalidRequest.at([(["freq"], fault)])
     inputs = [Input(user, stamps.state(), len(stamps)) for user, stamps in users]
     return Intake(options, inputs, {"ds": window.labels()}, {"window": window.state()})
+
+
+def _cut_after(events: list[Stamps], window: Window) -> Window:
+    """End with the last event's hour or date, so that an unfinished step is no collapse."""
+    events = [stamps for stamps in events if len(stamps)]
+    last = max(int(stamps.instants(window.clock).max()) for stamps in events)
+    if last < window.start:
+        return window
+    end = last + DAY if all(stamps.are_days for stamps in events) else last - last % HOUR + HOUR
+    return replace(window, end=min(end, window.end))

@@ -18,8 +18,10 @@ from core.intensity.intensity import Intensity
 
 # These were fitted to real users' later counts; see docs/methods/intensities.md.
 _MEMORY = 0.25
-_DRIFT = 2.4
-_CLUMPING = 13.5
+_LONG_MEMORY_SHARE = 0.3
+_PASSERS_BY = 2.0
+_DRIFT = 3.0
+_CLUMPING = 10.5
 
 
 @dataclass(frozen=True)
@@ -30,18 +32,23 @@ class Outlook:
     @classmethod
     def of(cls, intensity: Intensity, grid: Grid, horizon: float) -> Self:
         """Over the `horizon` that follows the window, in the units of the grid's widths."""
-        if not intensity.events:  # a steady rate under Jeffreys's prior
-            return cls(0.5 * horizon / grid.span, 0.5)
+        events = intensity.events or 0.5  # for silence, as under Jeffreys's prior
+        staying = events / (events + _PASSERS_BY)  # most users with few events never return
+        if not intensity.events:
+            return cls(staying * events * horizon / grid.span, events)
         rate = intensity.rate(grid) / grid.widths
         memory = _MEMORY * math.sqrt(grid.span * horizon)
-        mean = float(horizon * _recency(grid, memory) @ rate)
+        lately, longer = _recency(grid, memory) @ rate, _recency(grid, 4 * memory) @ rate
+        mean = float(staying * horizon * (lately + _LONG_MEMORY_SHARE * (longer - lately)))
         # The level is uncertain, and drifts as much as it lately has; and events come in clumps.
         # A cycle that averages out over the horizon is no drift.
-        level = uniform_filter1d(rate, max(int(min(horizon, memory)), 1)).clip(0.0)
+        totals = np.array([rate * grid.widths, grid.widths])
+        expected, exposure = uniform_filter1d(totals, max(int(min(horizon, memory)), 1))
+        level = expected.clip(0.0) / exposure
         drift = _DRIFT * _unevenness(level, _recency(grid, 2 * memory))
         clumps = _CLUMPING * math.sqrt(_unevenness(rate, grid.widths / grid.span))
         clumps *= math.sqrt(horizon / grid.span)
-        return cls(mean, 1 / (1 / intensity.events + drift + clumps / mean))
+        return cls(mean, 1 / (1 / events + drift + clumps / mean))
 
     @property
     def chance_of_none(self) -> float:

@@ -6,7 +6,7 @@ cell of width w that holds y events has the negative binomial log likelihood
 
     y f − (y + w/d) log(1 + d exp f) + terms without f.
 
-Under q(f) = N(m, v), the tilted bound of Knowles and Minka (2011) replaces exp f in that logarithm
+Under q(f) = N(m, v), a tilted form of Jensen's inequality replaces exp f in that logarithm
 by exp u, where u = m + (1/2 − s) v and s = d exp u / (1 + d exp u), and adds s²v/2 to it. With
 d = 0 it is exact and exp u is the mean of exp f. The bound is stationary in the constant when the
 expected counts add up to the observed ones, which Laplace's exp(m + v/2) does not achieve.
@@ -21,7 +21,7 @@ from core.compiled import compiled
 from core.intensity.markov import factorise, posterior_mean, posterior_variance
 
 _MAX_ITERATIONS = 60
-_TOLERANCE = 0.02  # on Σ τ Δu², which is about twice what the last step added to the bound
+_TOLERANCE = 0.1  # on Σ τ Δu², which is about twice what the last step added to the bound
 
 
 @compiled

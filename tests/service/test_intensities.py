@@ -65,7 +65,7 @@ def test_awkward_users_get_a_rate_and_a_note(api):
     job = run(
         api,
         SILENT,
-        user("one", [50]),
+        user("one", [50.5]),
         user("same", [50.5] * 200),
         outside,
         **YEAR,
@@ -98,6 +98,15 @@ def test_months_and_a_cut_last_step_hold_events_in_proportion_to_their_days(api)
     assert_allclose(result["rate"], [3100, 2800, 3100, 1000], rtol=0.01)
     assert job["outlook"] == {"start": "2014-04-11T00:00:00Z", "end": "2014-06-01T00:00:00Z"}
     assert result["outlook"]["expected"] == pytest.approx(100 * (20 + 31), rel=0.01)
+
+
+@pytest.mark.parametrize("times_a_day", [1, 48])
+def test_a_log_that_stops_early_in_a_month_is_no_collapse(api, times_a_day):
+    job = run(api, user("a", np.arange(123 * times_a_day) / times_a_day), freq="MS", h=1)
+    assert job["window"] == {"start": "2014-01-01T00:00:00Z", "end": "2014-05-04T00:00:00Z"}
+    (result,) = job["results"]
+    assert result["hyperparameters"]["chance_steady"] > 0.5
+    assert result["outlook"]["expected"] == pytest.approx((28 + 30) * times_a_day, rel=0.03)
 
 
 @pytest.mark.parametrize(("gap", "count", "size", "minutes"), [(60, 52, 3, 50), (25, 104, 1.5, 10)])

@@ -28,7 +28,7 @@ def elliptical_slice(
     evaluate: Callable[[Floats], tuple[float, Extra]],
     rng: np.random.Generator,
 ) -> tuple[Floats, float, Extra]:
-    """One move under a standard normal prior (Murray, Adams and MacKay, 2010)."""
+    """One move under a standard normal prior."""
     other = rng.standard_normal(len(point))
     threshold = log_likelihood - rng.standard_exponential()
     angle = high = rng.uniform(0, 2 * math.pi)

@@ -27,7 +27,8 @@ def test_it_is_calibrated_for_steady_users(events):
     found = [outlook(draw(np.full(365, events / 365), rng)) for _ in range(200)]
     lo, hi = np.transpose([each.interval(80) for each in found])
     later = rng.poisson(true_mean, (50, 200))
-    assert np.mean([each.mean for each in found]) == pytest.approx(true_mean, rel=0.06)
+    shrunk = true_mean * events / (events + 2)
+    assert np.mean([each.mean for each in found]) == pytest.approx(shrunk, rel=0.04)
     assert 0.78 < np.mean((lo <= later) & (later <= hi)) < 0.95
 
 
