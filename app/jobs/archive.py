@@ -90,13 +90,14 @@ class Archive:
     def keys(
         self, job_id: str, search: str, status: str | None, limit: int
     ) -> tuple[list[Row[Any, Any]], int]:
-        """The first keys that contain `search`, each with its status, and how many there are."""
+        """Keys that contain `search`, an exact match first, with their status; and how many."""
         matching = [results.c.job_id == job_id, results.c.key.icontains(search, autoescape=True)]
         if status:
             matching.append(results.c.status == status)
         query = select(results.c.key, results.c.status).where(*matching)
+        order = func.lower(results.c.key) != func.lower(search), results.c.position
         with self._database.read() as connection:
-            found = list(connection.execute(query.order_by(results.c.position).limit(limit)))
+            found = list(connection.execute(query.order_by(*order).limit(limit)))
             return found, connection.scalar(select(func.count()).where(*matching)) or 0
 
     def input(self, job_id: str, key: str | None) -> Input:

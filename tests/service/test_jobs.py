@@ -123,10 +123,10 @@ def test_jobs_are_listed_newest_first_by_filter_and_page(shared):
 
 
 def test_keys_are_searched_as_plain_text(shared):
-    ids = ["Java", "100%", "javascript", "c#"]
+    ids = ["javascript", "100%", "Java", "c#"]
     job = shared.api.run("forecasts", {"series": [daily(name, days=9) for name in ids]})
     path = f"/v1/forecasts/{job['id']}/keys"
-    found = shared.api.json(path, search="jAv", limit=1)
+    found = shared.api.json(path, search="jAva", limit=1)
     assert found == {"keys": [{"key": "Java", "status": "succeeded"}], "total": 2}
     assert [shared.api.json(path, search=text)["total"] for text in ("%", "")] == [1, 4]
     assert shared.api.json(path, status="failed") == {"keys": [], "total": 0}
