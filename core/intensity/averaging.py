@@ -33,7 +33,7 @@ def fit_by_averaging(counts: Ints, grid: Grid) -> Intensity:
         "chance_steady": math.fsum(w for w, trial in weighted if not trial.amplitude),
     }
     details = {"hyperparameters": hyperparameters}
-    return Intensity.of(int(counts.sum()), cells.positions, rate, log_mean, log_variance, details)
+    return Intensity.of(int(counts.sum()), cells.positions, rate, log_variance, details)
 
 
 def _weigh(trials: list[Trial]) -> list[tuple[float, Trial]]:

@@ -21,36 +21,22 @@ class Intensity:
     events: int
     knots: NDArray[np.float32]  # (knots,) positions
     log_rate: NDArray[np.float32]  # (knots,) the logarithm of the posterior mean
-    offset: NDArray[np.float16]  # (knots,) from there to the mean of the logarithm
     spread: NDArray[np.float16]  # (knots,) the standard deviation of the logarithm
     details: PlainData  # `hyperparameters`, and what else the method reports; times are in steps
 
     @classmethod
     def of(
-        cls,
-        events: int,
-        knots: Floats,
-        rate: Floats,
-        log_mean: Floats,
-        log_variance: Floats,
-        details: PlainData,
+        cls, events: int, knots: Floats, rate: Floats, log_variance: Floats, details: PlainData
     ) -> Self:
-        """From the posterior mean of the rate, and the mean and variance of its logarithm."""
-        log_rate = np.log(rate)
-        return cls(
-            events,
-            knots.astype(np.float32),
-            log_rate.astype(np.float32),
-            (log_mean - log_rate).astype(np.float16),
-            np.sqrt(log_variance).astype(np.float16),
-            details,
-        )
+        """From the posterior mean of the rate, and the variance of its logarithm."""
+        log_rate, spread = np.log(rate).astype(np.float32), np.sqrt(log_variance).astype(np.float16)
+        return cls(events, knots.astype(np.float32), log_rate, spread, details)
 
     @classmethod
     def silent(cls) -> Self:
         """Of a user without events."""
         none = np.empty(0)
-        return cls.of(0, none, none, none, none, {"hyperparameters": {}})
+        return cls.of(0, none, none, none, {"hyperparameters": {}})
 
     def rate(self, grid: Grid) -> Floats:
         """(steps,) the expected events in each step. They add up to `events`."""
@@ -64,11 +50,11 @@ class Intensity:
         rate = self.rate(grid)
         if not self.events:  # the highest steady rate under which silence is still plausible
             return rate, -np.log1p(-level / 100) * grid.widths / grid.span
-        offset = np.interp(grid.middles, self.knots, self.offset)
-        reach = np.interp(grid.middles, self.knots, self.spread)
-        reach *= NormalDist().inv_cdf(0.5 + level / 200)
-        # A skewed posterior can have its mean above a narrow band, which is then stretched to it.
-        return rate * np.exp(offset - reach), rate * np.exp(np.maximum(offset + reach, 0.0))
+        z = NormalDist().inv_cdf(0.5 + level / 200)
+        spread = np.interp(grid.middles, self.knots, self.spread)
+        # Past a spread of z the upper quantile would fall again, and at last below the mean.
+        held = np.minimum(spread, z)
+        return rate * np.exp(-spread * (z + spread / 2)), rate * np.exp(held * (z - held / 2))
 
     def to_plain(self) -> PlainData:
         return {"version": _VERSION, **vars(self)}

@@ -1,7 +1,7 @@
 """Runs the chains and sums up their draws."""
 
 import numpy as np
-from scipy.special import digamma, polygamma
+from scipy.special import polygamma
 
 from core.arrays import Floats, PlainData
 from core.intensity.averaging import fit_by_averaging
@@ -44,8 +44,7 @@ def fit_by_sampling(positions: Floats, grid: Grid, seed: int) -> Intensity:
     # Given its shape, the rate's integral has the posterior Gamma(n, 1).
     n = events.count
     rate = np.exp(log_rates).mean(axis=0) * n / grid.span
-    log_mean = log_rates.mean(axis=0) + digamma(n) - np.log(grid.span)
-    return Intensity.of(n, knots, rate, log_mean, log_rates.var(axis=0) + polygamma(1, n), details)
+    return Intensity.of(n, knots, rate, log_rates.var(axis=0) + polygamma(1, n), details)
 
 
 def _sample(
