@@ -1,10 +1,11 @@
 """The GP models' accuracy: ten-fold NLPD on two curves, and the thesis's Tables 3.1 and 3.2."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from benchmarks.data import DATA, read_rows, read_series
+from benchmarks.measuring import print_table
 from core import gp
 from core.arrays import Floats
 
@@ -12,13 +13,6 @@ SINGLE_MODELS = gp.MODELS["auto"]
 FOLDS, SHUFFLES = 10, 3
 HORIZON, WEEK = 21, 5.0  # business days
 THESIS_YEAR, YEARS = 2014, range(2013, 2018)
-
-
-def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
-    header = list(header)
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
-    print()
 
 
 def nlpd(y: Floats, mean: Floats, variance: Floats) -> Floats:

@@ -27,7 +27,10 @@ def pick_most_uncertain(
         score[picks[:i]] = -1
         picks[i] = pick = int(score.argmax())
         variances[i] = variance[pick]
-        factor[i] = covariance_with(pick) - factor[:i, pick] @ factor[:i]
-        factor[i] /= (variances[i] + noise_variance) ** 0.5
+        row = covariance_with(pick) - factor[:i, pick] @ factor[:i]
+        bound = np.sqrt(variance)  # Cauchy-Schwarz; once little is left, rounding errors break it
+        factor[i] = np.minimum(
+            np.maximum(row / (variances[i] + noise_variance) ** 0.5, -bound), bound
+        )
         variance = np.maximum(variance - factor[i] ** 2, 0)
     return picks, variances

@@ -16,7 +16,8 @@ _HARMONICS = 6
 
 # A season that the calendar suggests needs less evidence than one found by search.
 _SUGGESTED_CYCLES, _SUGGESTED_P_VALUE = 2, 0.2
-_SEARCHED_CYCLES, _SEARCHED_P_VALUE = 4, 1e-4
+_SEARCHED_P_VALUE = 1e-4
+_RESOLVED_CYCLES = 4  # from here on, a peak can be told from its background
 
 
 class Periodogram(NamedTuple):
@@ -48,21 +49,25 @@ def find_seasons(x: Floats, y: Floats, suggested: tuple[float, ...]) -> list[Sea
     if not suggested:
         return _search(frequencies, power, excess, span)
 
+    spacing = median_spacing(x)
     seasons: list[Season] = []
     for period in sorted(suggested):
-        if not 2 * median_spacing(x) <= period <= span / _SUGGESTED_CYCLES:
+        cycles = (span + spacing) / period
+        if period < 2 * spacing or cycles < _SUGGESTED_CYCLES:
             continue
         harmonics = np.arange(1, _HARMONICS + 1) / period
         harmonics = harmonics[harmonics <= frequencies[-1] * (1 + 1e-9)]
         total = np.interp(harmonics, frequencies, excess).sum()
-        if special.gammaincc(len(harmonics), total) < _SUGGESTED_P_VALUE:
+        # In a short series the harmonics are the background, so the calendar is taken on trust.
+        trusted = not seasons and cycles < _RESOLVED_CYCLES
+        if trusted or special.gammaincc(len(harmonics), total) < _SUGGESTED_P_VALUE:
             seasons.append(Season(float(period), exact=True))
     return seasons
 
 
 def _search(frequencies: Floats, power: Floats, excess: Floats, span: float) -> list[Season]:
     """The strongest clear peak, or the fundamental of which it is a harmonic."""
-    allowed = frequencies * span >= _SEARCHED_CYCLES
+    allowed = frequencies * span >= _RESOLVED_CYCLES
     clear = allowed & (excess > np.log(len(power) / _OVERSAMPLING / _SEARCHED_P_VALUE))
     if not clear.any():
         return []
@@ -70,7 +75,7 @@ def _search(frequencies: Floats, power: Floats, excess: Floats, span: float) -> 
     for divisor in (4, 3, 2):
         frequency = peak / divisor
         evident = np.interp(frequency, frequencies, excess) > -np.log(10 * _SEARCHED_P_VALUE)
-        if evident and frequency * span >= _SEARCHED_CYCLES:
+        if evident and frequency * span >= _RESOLVED_CYCLES:
             return [Season(float(1 / frequency), exact=False)]
     return [Season(float(1 / peak), exact=False)]
 

@@ -38,7 +38,7 @@ def _gradient(
         decline = variance * weighted * (polynomial - a - 2 * b * s)
         d_variance += weighted * polynomial
         d_log_length += decline * s
-        slope[i] -= decline * rate * ((lag[i] > 0) - (lag[i] < 0))
+        slope[i] -= decline * rate * np.sign(lag[i])
     return d_variance, d_log_length
 
 

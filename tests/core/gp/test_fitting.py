@@ -58,6 +58,12 @@ def test_aic_counts_the_pseudo_inputs_and_the_noise_parameters():
         )
 
 
+def test_two_weeks_are_enough_to_show_the_week():
+    x, truth, y = weekly(21)
+    mean, _ = gp.fit(x[:14], y[:14], "spgp-func-hs", WEEKLY).predict(x[14:])
+    assert np.abs(mean - truth[14:]).max() < 6
+
+
 def test_two_seasons_are_learned_at_once():
     hours = np.arange(24.0 * 7 * 5 + 48) + 24 * 4  # the forecast covers a Friday and a Saturday
     workday = hours // 24 % 7 < 5
