@@ -6,6 +6,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
 from app import VERSION
+from app.dashboard.routes import mount_dashboard
 from app.jobs import routes as job_routes
 from app.jobs.watcher import Watcher
 from app.kinds import KIND_NAMES
@@ -22,6 +23,7 @@ def create_application(services: Services) -> FastAPI:
         title="tagtide",
         summary="Forecasts of a community's activity, and models of how its members behave.",
         version=VERSION,
+        docs_url=None,  # FastAPI's own page needs the internet
         redoc_url=None,
         generate_unique_id_function=lambda route: f"{route.tags[0]}_{route.name}",
     )
@@ -32,6 +34,7 @@ def create_application(services: Services) -> FastAPI:
     for name in KIND_NAMES:
         application.include_router(import_module(f"app.{name}.routes").router)
     application.include_router(health.router)
+    mount_dashboard(application)
     handle_errors(application)
     complete_openapi(application)
 

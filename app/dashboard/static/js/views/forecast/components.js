@@ -1,0 +1,43 @@
+// The parts that add up to a series, and the periods in it.
+
+import { chart } from "../../charts/chart.js";
+import { bands, line } from "../../charts/layers.js";
+import { rules } from "../../charts/marks.js";
+import { Zoom } from "../../charts/zoom.js";
+import { el } from "../../dom.js";
+import { words } from "../../format.js";
+import { Timeline } from "../../timeline.js";
+import { card, later } from "../../ui/cards.js";
+import { periodogramCard } from "./periodogram.js";
+
+const SUMS = {
+  none: "They add up to the series.",
+  sqrt: "They add up to the square root of the series.",
+  log: "They add up to the logarithm of the series, so 0.1 is about 10% more.",
+};
+const AXIS_WIDTH = 52;
+const STEPS_IN_VIEW = 1_000; // with more, a season is a blur
+
+export async function componentsTab(series) {
+  const spectrum = later(periodogramCard(series));
+  const { ds, scale, components } = await series.ask("components");
+  const timeline = new Timeline(ds);
+  const zoom = new Zoom(timeline, STEPS_IN_VIEW * timeline.step);
+  const now = rules(null, [timeline.x.at(-series.result.ds.length - 1)]);
+  const panel = (part) => {
+    const label = words(part.name.replace(":", ": "));
+    const layers = [
+      now,
+      bands(timeline.x, part),
+      line(label, timeline.x, part.mean, { width: 1.25 }),
+    ];
+    const drawn = chart({ label, layers, timeline, zoom, size: "small", y: { width: AXIS_WIDTH } });
+    return el("figure", el("figcaption", label), drawn);
+  };
+  const about = `Each part with its 95% interval, and its forecast after the dashes. ${SUMS[scale]}`;
+  const parts = card(
+    { title: "Components", about, controls: zoom.buttons() },
+    components.map(panel),
+  );
+  return [parts, spectrum];
+}
