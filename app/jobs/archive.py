@@ -78,14 +78,16 @@ class Archive:
         label: int | None = None,
         batch: int = _BATCH_ROWS,
     ) -> Iterator[StoredResult]:
-        """The results from position `start` on, in order."""
+        """The results from position `start` on, in order. An unknown `key` is refused at once."""
         filters = [] if label is None else [results.c.label == label]
         if key is not None:
             filters.append(results.c.position == self._locate(job_id, key))
         columns = ["key", "status", "document", "state"]
-        for row in self._scan(results, columns, job_id, start, filters, min(batch, _BATCH_ROWS)):
-            succeeded = row.status == Status.SUCCEEDED
-            yield StoredResult(row.position, row.key, succeeded, row.document, row.state)
+        rows = self._scan(results, columns, job_id, start, filters, min(batch, _BATCH_ROWS))
+        return (
+            StoredResult(r.position, r.key, r.status == Status.SUCCEEDED, r.document, r.state)
+            for r in rows
+        )
 
     def keys(
         self, job_id: str, search: str, status: str | None, limit: int

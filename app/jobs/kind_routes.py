@@ -68,7 +68,8 @@ def kind_router(
         """The ids of the job's series or users, in input order: what a picker searches."""
         job = catalog.require_success(find_job(services, kind.name, job_id, query.name))
         found, total = services.archive.keys(job.id, query.search, query.status, query.limit)
-        return Json({"keys": [row._asdict() for row in found], "total": total})
+        listed = [{"key": key, "status": status} for key, status in found]
+        return Json({"keys": listed, "total": total})
 
     return router
 

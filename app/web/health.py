@@ -31,7 +31,7 @@ def readiness(services: Service) -> Response:
     with services.database.read() as connection:
         if not roster.live_processes(connection):
             raise Unavailable("No worker is running yet. `tagtide worker` starts one.")
-    if not services.waker.wake():
+    if not services.waker.is_reachable():
         raise Unavailable("The broker cannot be reached. Jobs are kept, and run when it is back.")
     return Json({"status": "ready", "version": VERSION})
 

@@ -1,6 +1,7 @@
 """tagtide's processes, started by its own command line."""
 
 import os
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -112,6 +113,12 @@ class Deployment:
 
     def await_ready(self):
         wait_until(lambda: self.api.answers("/readyz"), "/readyz")
+
+    def restore(self, backup):
+        """Put a backup of SQLite into the still empty data directory."""
+        self.settings["data_dir"].mkdir()
+        shutil.copy(backup, self.settings["data_dir"] / "tagtide.db")
+        return self
 
     def running_parts(self):
         return self.sql("SELECT job_id, start, stop, pid FROM parts WHERE worker IS NOT NULL")

@@ -74,6 +74,18 @@ class Postgres(Server):
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
 
+    @staticmethod
+    def dump(url):
+        command = [program("pg_dump"), "--format=custom", url]
+        return subprocess.run(command, check=True, capture_output=True).stdout
+
+    def restored(self, dump):
+        """The URL of a new database that holds the dump."""
+        url = self.new_database()
+        command = [program("pg_restore"), "--single-transaction", "--dbname", url]
+        subprocess.run(command, input=dump, check=True)
+        return url
+
     def _launch(self):
         initdb, postgres = program("initdb"), program("postgres")
         quiet = {"user": self._user, "cwd": "/", "stdout": subprocess.DEVNULL}

@@ -89,6 +89,11 @@ def test_what_does_not_exist_is_not_found(shared, path):
     assert shared.api.refusal("GET", path, 404)["detail"]
 
 
+def test_a_table_of_an_unknown_series_is_refused_before_it_starts(api):
+    job = api.run("forecasts", {"series": [GOOD]})
+    api.refusal("GET", f"/v1/forecasts/{job['id']}?format=csv&unique_id=other", 404)
+
+
 def test_the_exact_gp_names_its_alternative_above_its_limit(api):
     (result,) = api.run("forecasts", {"series": [daily(days=5000)], "model": "gp"})["results"]
     assert "spgp" in result["error"]["detail"]
