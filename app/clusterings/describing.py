@@ -9,8 +9,16 @@ from app.jobs.records import Job
 from core.cluster import BULK, Profile
 from core.timeline import Frequency
 
-_UNITS = {"s": "second", "min": "minute", "h": "hour", "D": "day", "W": "week"}
-_MONTHS = {1: "month", 3: "quarter", 12: "year"}
+_UNITS = {  # by the first letter of a frequency's unit
+    "s": "second",
+    "m": "minute",
+    "h": "hour",
+    "D": "day",
+    "W": "week",
+    "M": "month",
+    "Q": "quarter",
+    "Y": "year",
+}
 _SPELLS_NAMED = 2
 
 
@@ -56,14 +64,8 @@ def _timing(profile: Profile, ds: list[Any]) -> str:
 
 
 def _unit(job: Job[StoredOptions]) -> str:
-    if "window" not in job.context:
-        return "step"
     freq = Frequency.parse(job.options.freq)
-    return (
-        _MONTHS.get(freq.months)
-        or (_UNITS.get(freq.unit) if freq.multiple == 1 else None)
-        or "step"
-    )
+    return _UNITS[freq.unit[0]] if "window" in job.context and freq.multiple == 1 else "step"
 
 
 def _count(number: int, noun: str) -> str:

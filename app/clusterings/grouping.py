@@ -98,9 +98,8 @@ def _outcome(
     for profile in profiles(segmentation, placement, population.curves):
         entry = describe(profile, job) | {"typical": [members[row].key for row in profile.typical]}
         if job.options.input != "series" and len(profile.members):
-            entry["median_events"] = np.median(
-                [members[i].fields["events"] for i in profile.members]
-            )
+            events = [members[row].fields["events"] for row in profile.members]
+            entry["median_events"] = np.median(events)
         clusters.append(entry)
     if missing := job.context["inputs"] - np.count_nonzero(placement.clusters != LEFT_OUT):
         notes = [*notes, f"Not placed: {missing:,} of {job.context['inputs']:,}. Each says why."]

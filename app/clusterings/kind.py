@@ -75,7 +75,12 @@ class Clusterings(Kind[StoredOptions]):
             options, window = self.settle(query, "series", earlier)
             freq = options.freq if "freq" in options.model_fields_set else None
             reading = read_series(
-                path, layout, freq=freq, timezone=options.timezone, start=options.start
+                path,
+                layout,
+                freq=freq,
+                timezone=options.timezone,
+                start=options.start,
+                end=options.end,
             )
             batch = [
                 Rows(each.unique_id, each.stamps, each.y, each.notes) for each in reading.items

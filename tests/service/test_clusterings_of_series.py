@@ -108,3 +108,11 @@ def test_a_wide_table_is_clustered_by_column(api):
     job = api.run("clusterings", "\n".join(["date,c#,c++,a/b", *rows]))
     assert job["ds"] == DAYS
     assert {r["unique_id"]: r["cluster"] for r in job["results"]} == {"c#": 0, "c++": 1, "a/b": 0}
+
+
+def test_a_log_without_users_is_counted_over_the_window(api):
+    rows = [f"{day}T12:00:00,<c#>" for day, n in zip(DAYS, LATE, strict=True) for _ in range(n)]
+    window = {"start": "2024-01-03", "end": "2024-01-24", "freq": "W"}
+    job = api.run("clusterings", "\n".join(["CreationDate,Tags", *rows]), **window, sigma=0)
+    assert job["ds"] == ["2024-01-03", "2024-01-10", "2024-01-17"]
+    assert job["clusters"][0]["centroid"] == pytest.approx([1, 0, 0], abs=1e-6)
