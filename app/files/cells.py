@@ -18,6 +18,7 @@ TIME_NAMES = (
     *("day", "time", "ts", "week", "month", "quarter", "period", "year", "datum", "fecha"),
 )
 NUMERIC_TIME_NAMES = ("ds", "x", "t", "time", "times", "step")
+CALENDAR_NAMES = ("year", "quarter", "month", "week", "weekday", "dayofweek")
 KEY_NAMES = ("uniqueid", "tags", "tag", "tagname", "series", "seriesid", "key", "itemid")
 USER_NAMES = (
     *("user", "userid", "owneruserid", "username", "author", "authorid", "member", "memberid"),
@@ -36,6 +37,8 @@ class Content(Enum):
 
 
 def content_of(cell: str) -> Content:
+    if cell.isdecimal():
+        return Content.NUMBER
     if cell.lower() in MISSING:
         return Content.EMPTY
     spelling = spelling_of(cell)

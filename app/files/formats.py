@@ -29,8 +29,7 @@ _CHUNK = 2**20
 
 
 def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: Posts) -> Sheet:
-    if _start_of(path).startswith(_GZIP):
-        path = _gunzip(path, engine.folder / "unpacked")
+    """Of a file that has been `unpacked`."""
     start = _start_of(path)
     for magic, complaint in _REFUSED.items():
         if start.startswith(magic):
@@ -38,7 +37,7 @@ def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: 
     text = start.removeprefix(codecs.BOM_UTF8).lstrip()
     if not text:
         raise DataError("the file is empty; export it again")
-    if text.startswith(_XML):
+    if is_dump(path):
         return posts_sheet(path, engine, options.posts or default_posts)
     if options.posts:
         raise DataError("posts applies only to a Stack Exchange Posts.xml; remove it")
@@ -51,17 +50,24 @@ def open_sheet(path: Path, engine: Engine, options: FileOptions, default_posts: 
     return text_sheet(path, options)
 
 
+def is_dump(path: Path) -> bool:
+    return _start_of(path).removeprefix(codecs.BOM_UTF8).lstrip().startswith(_XML)
+
+
 def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(4096)
 
 
-def _gunzip(path: Path, target: Path) -> Path:
+def unpacked(path: Path, engine: Engine) -> Path:
+    if not _start_of(path).startswith(_GZIP):
+        return path
+    target = engine.folder / "unpacked"
     try:
-        with gzip.open(path) as packed, target.open("wb") as unpacked:
+        with gzip.open(path) as packed, target.open("wb") as plain:
             while chunk := packed.read(_CHUNK):
-                unpacked.write(chunk)
-                check_unpacked(unpacked.tell(), path.stat().st_size)
+                plain.write(chunk)
+                check_unpacked(plain.tell(), path.stat().st_size)
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise DataError("the gzip file is damaged or cut short; send it again") from None
     return target

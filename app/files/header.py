@@ -12,6 +12,7 @@ from app.files.sheet import Row, Sheet
 from core.errors import DataError
 
 _MAX_TITLE_ROWS = 50
+_SAMPLED_CELLS = 50_000
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|row|no)\.?)$|[a-z]I[dD]$|^#$|^Unnamed: 0$|^__index")
 
 
@@ -92,6 +93,7 @@ def find_header(sheet: Sheet) -> Header:
     body = rows[start:]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     width = width if header is None else len(header.cells)
+    body = body[: max(_MAX_TITLE_ROWS, _SAMPLED_CELLS // width)]
     headings = [""] * width if header is None else _distinct(header.cells)
     columns = [
         Column(place, heading, [row.cell(place) for row in body])

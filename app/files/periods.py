@@ -11,6 +11,7 @@ from core.timeline import Frequency, Stamps, Window
 from core.timeline.clock import Clock
 from core.timeline.stamps import parse_end
 from core.timeline.ticks import DAY, SECOND, as_times
+from core.timeline.window import extremes
 
 # A period is finished if, going by the others, no more than this share of it was still to come.
 _UNSEEN_SHARE = 0.02
@@ -36,11 +37,9 @@ def counted_periods(events: list[Stamps], counting: Counting, options: FileOptio
     clock = Clock.named(counting.timezone)
     # Business days are counted as days; the series then leaves out its weekends.
     freq = Frequency("D") if counting.freq.unit == "B" else counting.freq
-    every = Stamps.join(events)
-    instants = every.instants(clock)
-    first = instant(counting.start, clock) if counting.start else int(instants.min())
+    first, last = extremes(events, clock)
+    first = instant(counting.start, clock) if counting.start else first
     first = max(first, instant(options.since, clock)) if options.since else first
-    last = int(instants.max())
     if counting.end:
         last = int(parse_end(counting.end, within_days=freq.ticks < DAY).instants(clock)[0])
     until = instant(options.until, clock) if options.until else None
@@ -52,7 +51,8 @@ def counted_periods(events: list[Stamps], counting: Counting, options: FileOptio
         raise DataError("no event lies within the dates asked for; check end, since and until")
 
     notes = []
-    sample = every[:: 1 + len(every) // _SAMPLED_EVENTS]
+    stride = 1 + sum(map(len, events)) // _SAMPLED_EVENTS
+    sample = Stamps.join([stamps[::stride] for stamps in events])
     if is_cut:
         unfinished = window.end != until
     else:
@@ -65,7 +65,7 @@ def counted_periods(events: list[Stamps], counting: Counting, options: FileOptio
             "set end to count it."
         )
         window = replace(window, end=int(window.edges[-2]))
-    zoned = clock.zone is not None or every.offsets is not None
+    zoned = clock.zone is not None or sample.offsets is not None
     return Periods(window, _labels(window, zoned), notes)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from app.files.cells import Content
 from app.files.engine import open_engine
-from app.files.formats import open_sheet
+from app.files.formats import is_dump, open_sheet, unpacked
 from app.files.header import find_header
 from app.files.logs import count_log, gather_users
 from app.files.options import FileOptions, Posts
@@ -56,14 +56,19 @@ def read_events(path: Path, options: FileOptions, timezone: str | None) -> Readi
 
 
 def holds_users(path: Path, options: FileOptions) -> bool:
-    with _opened(path, options, "all") as body:
-        return Casting(body).has_users
+    with open_engine() as engine:
+        path = unpacked(path, engine)
+        if is_dump(path):  # parsing it takes long
+            return True
+        with _opened(path, options, "all") as body:
+            return Casting(body).has_users
 
 
 @contextmanager
 def _opened(path: Path, options: FileOptions, default_posts: Posts) -> Iterator[TimedBody]:
     with open_engine() as engine:
-        sheet = upright(open_sheet(path, engine, options, default_posts), engine.folder)
+        sheet = open_sheet(unpacked(path, engine), engine, options, default_posts)
+        sheet = upright(sheet, engine.folder)
         header = find_header(sheet)
         body = TimedBody(engine, sheet, header, time_columns(header, options.time_column), options)
         with body.parsing():

@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from app.files.cells import (
+    CALENDAR_NAMES,
     COUNT_NAMES,
     KEY_NAMES,
     USER_NAMES,
     VALUE_NAMES,
     Content,
     are_tag_lists,
+    bare_name,
 )
 from app.files.header import Column, listed, named
 from app.files.options import Layout
@@ -97,14 +99,8 @@ class Casting:
         return Roles("log", self._keys or list(filter(None, [key])), self._values)
 
     def for_table(self) -> Roles:
-        keys = self._keys or list(filter(None, [self._named_key]))
-        if not keys and (labels := self._labels()) and self._body.times_repeat():
-            keys = [column for column in labels if len(set(column.filled)) > 1] or labels[:1]
-        # A wide table's series may start below the rows that were looked at.
-        late = [c for c in self._free if c.content is Content.EMPTY and c.heading and not keys]
-        chosen = named(self._numbers, VALUE_NAMES if keys else VALUE_NAMES[:1])
-        found = [chosen] if chosen else sorted([*self._numbers, *late], key=lambda c: c.place)
-        if not (values := self._values or found):
+        keys = self._keys or self._table_keys()
+        if not (values := self._values or self._table_values(keys)):
             raise DataError(f"no column holds values; set value_columns: {listed(self._free)}")
         return Roles("table", keys, values, self._regressors)
 
@@ -122,6 +118,29 @@ class Casting:
         if user is None and only:
             raise DataError(f"no column says whose event a row is; set user_column: {listed(only)}")
         return Roles("log", self._keys or list(filter(None, [self._named_key])), user=user)
+
+    def _table_keys(self) -> list[Column]:
+        if self._named_key is not None and not self._is_series(self._named_key):
+            return [self._named_key]
+        # With more series than rows looked at, no name has come twice yet.
+        labels = self._labels() or [c for c in self._free if c.content is Content.TEXT][:1]
+        if not labels or not self._body.times_repeat():
+            return []
+        return [column for column in labels if len(set(column.filled)) > 1] or labels[:1]
+
+    def _table_values(self, keys: list[Column]) -> list[Column]:
+        if chosen := named(self._numbers, VALUE_NAMES if keys else VALUE_NAMES[:1]):
+            return [chosen]
+        measures = [c for c in self._numbers if bare_name(c.heading) not in CALENDAR_NAMES]
+        misnamed = [c for c in (self._named_key, self._user) if c and self._is_series(c)]
+        # A wide table's series may start below the rows that were looked at.
+        late = [c for c in self._free if c.content is Content.EMPTY and c.heading and not keys]
+        return sorted({*measures, *misnamed, *late}, key=lambda column: column.place)
+
+    def _is_series(self, column: Column) -> bool:
+        """A wide table of tags may well have one named `key` or `user`."""
+        varies = column.content is Content.NUMBER and len(set(column.filled)) > 1
+        return varies and self._body.spacing is Spacing.PERIODIC
 
     def _may_be_user(self, column: Column) -> bool:
         return column not in self._numbers or not column.heading

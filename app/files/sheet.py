@@ -128,10 +128,11 @@ def _encoding_of(path: Path) -> str:
     with suppress(UnicodeDecodeError):
         head.decode()
         return "utf_8"
-    match = charset_normalizer.from_bytes(head, cp_isolation=_EXPORT_ENCODINGS).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(head, cp_isolation=_EXPORT_ENCODINGS)
+    if not matches:
         raise DataError(_NOT_TEXT)
-    return match.encoding
+    # A header has too few words to show its language, so a tie goes to the commonest encoding.
+    return min(matches, key=lambda match: (match.chaos, match.encoding != "cp1252")).encoding
 
 
 def _separator_of(head: str) -> str:

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import duckdb
@@ -31,12 +32,9 @@ class TimedBody(Body):
     @cached_property
     def format(self) -> TimeFormat:
         formats = time_formats(self.times, self._first_times, self.options)
-        try:
-            formats = self._best(formats, self._first_texts)
-        except (duckdb.InvalidInputException, duckdb.NotImplementedException):
-            raise DataError(f"date_format {formats[0].name!r} is not a strptime pattern") from None
-        if len(formats) > 1:
-            formats = self._best(formats, self.texts)
+        formats = self._surviving(self._best_at_first(formats))
+        if len(formats) > 1 and formats[0].order == "ymd":
+            formats = self._without_wild_years(formats)
         if len(formats) > 1:
             self._refuse_disagreement(formats)
         return formats[0]
@@ -88,23 +86,38 @@ class TimedBody(Body):
         cells = literal("\n".join(self._first_times))
         return f"(SELECT unnest(string_split({cells}, chr(10))) AS text)"
 
-    def _best(self, formats: list[TimeFormat], texts: str) -> list[TimeFormat]:
-        """Those that read the most cells. Of 24/01/31, the part that varies least is the year."""
-        if not formats[0].dated:
-            return formats
-        values = ", ".join(f"{option.value} AS t{i}" for i, option in enumerate(formats))
-        scores = ", ".join(
-            f"(count(t{i}), -count(DISTINCT year(try(make_timestamp(t{i})))))"
-            for i in range(len(formats))
-        )
-        found = self.engine.row(f"SELECT {scores} FROM (SELECT {values} FROM {texts})")
-        return [option for option, score in zip(formats, found, strict=True) if score == max(found)]
+    def _best_at_first(self, formats: list[TimeFormat]) -> list[TimeFormat]:
+        counts = ", ".join(f"count({option.value})" for option in formats)
+        try:
+            read = self.engine.row(f"SELECT {counts} FROM {self._first_texts}")
+        except (duckdb.InvalidInputException, duckdb.NotImplementedException):
+            raise DataError(f"date_format {formats[0].name!r} is not a strptime pattern") from None
+        return list(compress(formats, (count == max(read) for count in read)))
+
+    def _surviving(self, formats: list[TimeFormat]) -> list[TimeFormat]:
+        """Read on until a cell, such as a day above 12, fits some formats and not the others."""
+        while len(formats) > 1:
+            fits = ", ".join(f"{option.value} NOTNULL" for option in formats)
+            telling = self.engine.rows(f"""
+                SELECT [{fits}] AS fits FROM {self.texts}
+                WHERE list_bool_or(fits) AND NOT list_bool_and(fits) LIMIT 1
+            """)
+            if not telling:
+                break
+            formats = list(compress(formats, telling[0][0]))
+        return formats
+
+    def _without_wild_years(self, formats: list[TimeFormat]) -> list[TimeFormat]:
+        """In 28/01/24 and 29/01/24 the year is not first, or each row would have its own."""
+        years = ", ".join(f"count(DISTINCT year(make_timestamp({f.value})))" for f in formats)
+        year_first, *others = self.engine.row(f"SELECT {years} FROM {self.texts}")
+        return formats[1:] if year_first > min(others) else formats
 
     def _refuse_disagreement(self, formats: list[TimeFormat]) -> None:
         differ = " OR ".join(f"{formats[0].value} != {other.value}" for other in formats[1:])
         for (text,) in self.engine.rows(f"SELECT text FROM {self.texts} WHERE {differ} LIMIT 1"):
             remedies = " or ".join(f"date_order={option.order}" for option in formats)
             raise DataError(
-                f"{self.place_of(self.times[0], text)}: no date shows whether {text!r} has the "
-                f"day or the month first; set {remedies}"
+                f"{self.place_of(self.times[0], text)}: no date shows which part of {text!r} is "
+                f"the day; set {remedies}"
             )

@@ -122,12 +122,17 @@ def _frequency_of_days(days: Ints) -> Frequency:
     # The first or last working day of each month, say.
     near_day = len(gaps) > 2 and common < 7 and np.ptp(days - month_start(months)) <= 6 * DAY
     if gaps.min() >= 25 and (_on_same_day(days) or near_day) and months[-1] > months[0]:
-        return Frequency.of_months(int(np.gcd.reduce(np.diff(months))), at_end=False)
-    # A few scattered days share a divisor by chance, so it must also be their usual gap.
-    if common == 7 or (len(gaps) > 1 and np.median(gaps) == common):
-        return Frequency.of_ticks(common * DAY)
+        return Frequency.of_months(_step(np.diff(np.unique(months)), (3, 12)) or 1, at_end=False)
+    if step := _step(gaps, (7,)):
+        return Frequency.of_ticks(step * DAY)
     weekly = common % 7 == 0 or (len(gaps) > 3 and gaps.min() > 3 and np.mean(gaps == 7) > 0.6)
     return Frequency("W" if weekly and len(gaps) > 1 else "D")
+
+
+def _step(gaps: Ints, usual: tuple[int, ...]) -> int | None:
+    """A few scattered rows share a divisor by chance, so an odd one must be their typical gap."""
+    common = int(np.gcd.reduce(gaps))
+    return common if common in usual or (len(gaps) > 1 and np.median(gaps) == common) else None
 
 
 def _month_grid(days: Ints, freq: Frequency) -> Grid:

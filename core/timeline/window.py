@@ -52,7 +52,7 @@ class Window:
             clock = Clock(offsets=(int(given[0].offsets[0]),))
         first, stop = (None if s is None else int(s.instants(clock)[0]) for s in given)
         if first is None or stop is None:
-            earliest, latest = _extremes(events, clock)
+            earliest, latest = extremes(events, clock)
             first = _step_start(earliest, freq, clock) if first is None else first
             if stop is None:
                 stop = cls(first, max(first, latest) + 1, freq, clock)._whole_steps_end()
@@ -164,12 +164,12 @@ class Window:
         return np.unique(np.append(self.start, self.clock.instants(wall)))
 
 
-def _extremes(events: list[Stamps], clock: Clock) -> tuple[int, int]:
+def extremes(events: list[Stamps], clock: Clock) -> tuple[int, int]:
+    """The first and the last instant of them all."""
     instants = [stamps.instants(clock) for stamps in events if len(stamps)]
     if not instants:
         raise DataError("there are no events to take the window from; give start and end")
-    joined = np.concatenate(instants)
-    return int(joined.min()), int(joined.max())
+    return int(min(map(np.minimum.reduce, instants))), int(max(map(np.maximum.reduce, instants)))
 
 
 def _step_start(instant: int, freq: Frequency, clock: Clock) -> int:

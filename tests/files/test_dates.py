@@ -18,7 +18,7 @@ def labels(reading):
 @pytest.mark.parametrize(
     "pattern",
     [
-        *("%Y/%m/%d", "%d/%m/%Y", "%-m/%-d/%Y", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y", "%y-%m-%d"),
+        *("%Y/%m/%d", "%d/%m/%Y", "%-m/%-d/%Y", "%d.%m.%Y", "%d/%m/%y", "%m/%d/%y"),
         *("%d %b %Y", "%d-%b-%y", "%B %-d, %Y", "%A, %B %d, %Y", "%Y%m%d", "%Y년 %-m월 %-d일"),
         *("%d/%m/%Y %H:%M:%S", "%-m/%-d/%Y %-I:%M:%S %p", "%Y-%m-%dT%H:%M:%S.%f0"),
     ],
@@ -80,6 +80,7 @@ def test_one_day_above_12_settles_the_order_however_far_down(read):
     [
         ("13/01/2024|14/01/2024|01/15/2024", {}, "row 4, column 'date': '01/15/2024'"),
         ("13/01/2024|14/01/24", {}, "row 3, column 'date': '14/01/24'"),
+        ("01/11/23|01/12/23|01/01/24", {}, "date_order=ymd or date_order=dmy or date_order=mdy"),
         ("09-Jan|10-Jan|11-Jan", {}, "may be a day without its year"),
         ("2024-01-01T10:00Z|2024-01-01T11:00Z|2024-01-01T12:00", {}, "row 4"),
         ("2024-01-01|2024-01-02", {"date_format": "%d/%m"}, "has no year"),

@@ -45,7 +45,7 @@ def test_parquet_keeps_its_types(read, parquet):
 
 
 def test_json_dates_are_not_guessed_either(read):
-    with pytest.raises(DataError, match="row 1, column 'ds': no date shows whether"):
+    with pytest.raises(DataError, match="row 1, column 'ds': no date shows which"):
         read('{"ds": "01-02-2024", "y": 1}\n{"ds": "02-02-2024", "y": 2}\n')
 
 

@@ -102,6 +102,18 @@ def test_a_wide_table_keeps_its_names(read, names, encoding):
     assert reading.report["notes"][-1] == "Skipped columns that hold no values: 'closed'."
 
 
+def test_a_key_is_found_when_every_first_row_has_its_own(read):
+    content = "day,shop,sold\n" + "".join(
+        f"2024-01-0{d},s{n},1\n" for d in (1, 2) for n in range(1500)
+    )
+    assert [len(series.y) for series in read(content).items] == [2] * 1500
+
+
+def test_a_wide_table_may_have_tags_named_like_roles_and_calendar_columns(read):
+    rows = "".join(f"2024-01-0{day},2024,{day},{day},3\n" for day in range(1, 6))
+    assert list(values(read("date,year,key,user,r\n" + rows))) == ["key", "user", "r"]
+
+
 def test_columns_of_one_name_stay_apart(read):
     assert list(values(read("date,r,r\n2024-01-01,1,2\n"))) == ["r", "r (column 3)"]
 
