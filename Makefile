@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test lint peers pins
 
 run: .venv/installed
 	$(BIN)/tagtide serve $(ARGS)
@@ -15,6 +15,10 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Adds what the benchmarks compare with.
+peers: .venv/installed-dev
+	$(BIN)/uv pip install --quiet --group peers --constraint requirements.txt
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -79,7 +79,7 @@ def samples(fitted: Fitted, query: questions.SamplesQuery) -> Answer:
     if query.count * len(x) > _MAX_SAMPLED_VALUES:
         fault = f"count times h may be {_MAX_SAMPLED_VALUES:,} at most"
         raise InvalidRequest.at([(["count"], fault)])
-    return {"ds": labels, "samples": fitted.paths(x, query.count, query.seed, prior=query.prior)}
+    return {"ds": labels, "samples": fitted.sampler(x, query.seed, prior=query.prior)(query.count)}
 
 
 def next_observations(fitted: Fitted, query: questions.NextObservationsQuery) -> Answer:

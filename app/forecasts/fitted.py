@@ -1,6 +1,6 @@
 """A series together with its forecaster, freshly fitted or restored from the store."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,7 +56,10 @@ class Fitted:
             **summarise(self.forecaster.predict(x, regressors), levels),
         }
 
-    def paths(self, x: Floats, count: int, seed: int, *, prior: bool = False) -> Floats:
-        """(count, len(x)) joint draws of the observations."""
+    def sampler(
+        self, x: Floats, seed: int | None, *, prior: bool = False
+    ) -> Callable[[int], Floats]:
+        """Each call gives (count, len(x)) further joint draws of the observations."""
+        rng = np.random.default_rng(self.subject.job.options.seed if seed is None else seed)
         regressors = self.subject.regressors_at(x)
-        return self.forecaster.sample(x, count, np.random.default_rng(seed), regressors, prior)
+        return lambda count: self.forecaster.sample(x, count, rng, regressors, prior)

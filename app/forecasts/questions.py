@@ -54,7 +54,8 @@ class SamplesQuery(HorizonQuery):
     count: Annotated[int, Field(ge=1, le=MAX_PATHS)] = 10
     prior: bool = False
     """Draw from the model as it was before it saw the data."""
-    seed: Seed = 0
+    seed: Seed | None = None
+    """The default is the job's."""
 
 
 class NextObservationsQuery(HorizonQuery):
@@ -67,7 +68,8 @@ class TotalsQuery(HorizonQuery):
     """The default is the job's."""
     threshold: float | None = None
     """Also give the chance that each total is above this."""
-    seed: Seed = 0
+    seed: Seed | None = None
+    """The default is the job's."""
 
 
 class AnomaliesQuery(SeriesQuery):

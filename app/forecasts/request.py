@@ -109,6 +109,7 @@ class SeriesOptions(JobOptions):
     noise: Annotated[dict[Text, float | list[float]], JsonInQuery] | None = None
     """Starting values of the noise function, by name."""
     seed: Seed = 0
+    """The default seed of `samples` and `totals`. Fits draw no random numbers."""
 
     @property
     def gp_options(self) -> gp.Options:

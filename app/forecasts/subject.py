@@ -27,7 +27,6 @@ def settings_of(options: SeriesOptions, model: str | None = None) -> forecast.Se
         events={name: parse_stamps(dates).values for name, dates in options.events.items()},
         transform=options.transform,
         gp=options.gp_options,
-        seed=options.seed,
     )
 
 

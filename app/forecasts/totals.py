@@ -59,9 +59,8 @@ def _periods(axis: Axis, x: Floats, by: str) -> Ints:
     return (times.astype("datetime64[D]").astype(np.int64) + _EPOCH_WEEKDAY) // 7
 
 
-def _sums_of_paths(fitted: Fitted, x: Floats, firsts: Ints, seed: int) -> Floats:
+def _sums_of_paths(fitted: Fitted, x: Floats, firsts: Ints, seed: int | None) -> Floats:
     """(paths, periods)"""
     batches = -(-_PATHS * len(x) // _CELLS)
-    seeds = np.random.SeedSequence(seed).generate_state(batches)
-    drawn = (fitted.paths(x, _PATHS // batches, int(each)) for each in seeds)
+    drawn = map(fitted.sampler(x, seed), [_PATHS // batches] * batches)
     return np.concatenate([np.add.reduceat(paths, firsts, axis=1) for paths in drawn])
