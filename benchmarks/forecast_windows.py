@@ -9,11 +9,13 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from benchmarks.data import DATA, read_events, read_rows, read_series
 from core.arrays import Floats, Times
+from core.timeline import Series, Stamps, prepare
 
 Panel = dict[str, tuple[Times, Floats]]
 
@@ -42,6 +44,11 @@ class Window:
     @property
     def season(self) -> int:
         return SHAPES[self.freq][1]
+
+    @cached_property
+    def series(self) -> Series:
+        stamps = Stamps(self.times.astype("datetime64[us]"))
+        return prepare(stamps, self.y, freq=self.freq, absent="unknown")
 
 
 def suite() -> list[Window]:
@@ -115,7 +122,7 @@ def _panels() -> Iterator[tuple[str, str, str | None, Panel]]:
     yield "pedestrians", "h", None, pedestrians
     yield "forums hourly", "h", None, {name: _count(times, "h") for name, times in forums.items()}
     yield "weekly", "W", "US", {key: _sums(*mixed[key], "W") for key in mixed}
-    yield "languages monthly", "MS", None, {f"{key} ": monthly[key] for key in _unseen(monthly)}
+    yield "languages monthly", "MS", None, {key: monthly[key] for key in _unseen(monthly)}
     yield "libraries monthly", "MS", None, _libraries()
     others = r_tag | languages | forums_daily | dict(list(ridership.items())[::4])
     others_monthly = {key: _sums(*others[key], "M") for key in others}

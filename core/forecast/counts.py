@@ -7,9 +7,9 @@ from scipy.special import betainc, betaincc, gammaln, ndtr
 
 from core.arrays import Bools, Floats
 from core.compiled import compiled
-from core.forecast.tuning import T
 
-_LARGEST_MEAN = 30.0
+_LARGEST_MEAN = 30.0  # at a dispersion of 1; burstier counts meet zero at up to ten times this
+_LARGEST_DISPERSION, _LARGEST_VARIANCE = 1000.0, 4.0  # they bound the search for a quantile
 _LEAST_DISPERSION = 0.6  # no negative binomial is as regular as counts below this
 _NEAR_POISSON = 0.999  # the largest ratio of mean to variance
 
@@ -24,12 +24,13 @@ class SmallCounts:
         """Where the count is small, and counting is most of its uncertainty."""
         rate = np.exp(latent)
         irregular = (dispersion > _LEAST_DISPERSION) | (rate < 0.5)
-        return (rate < _LARGEST_MEAN) & (dispersion > rate * variance) & irregular
+        small = rate < _LARGEST_MEAN * np.clip(dispersion, 1, 10)
+        counting = (rate * variance < dispersion) & (dispersion < _LARGEST_DISPERSION)
+        return small & counting & irregular
 
     @classmethod
     def of(cls, latent: Floats, variance: Floats, dispersion: Floats) -> "SmallCounts":
-        variance = np.minimum(variance, 4.0)
-        mean = np.exp(latent + T.get("nbv", 0.3) * variance)
+        mean, variance = np.exp(latent), np.minimum(variance, _LARGEST_VARIANCE)
         success = np.minimum(1 / (dispersion + mean * np.expm1(variance)), _NEAR_POISSON)
         return cls(mean * success / (1 - success), success)
 

@@ -1,46 +1,57 @@
 """Learn the variances by Fisher scoring, in turns with the effects and the functional noise."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from core.arrays import Floats
 from core.forecast.estimate import Estimate, Linearised, linearise
-from core.forecast.moments import Moments
+from core.forecast.moments import HOURS_A_WEEK, SATURDAY
 from core.forecast.problem import Problem
 from core.forecast.process import NOISE, TERMS
 from core.forecast.regression import Regression, regress
 from core.forecast.system import System
 from core.forecast.tracking import SHOCKED_STATES
-from core.forecast.tuning import T
 
+_TURNS, _MOST_TURNS = 2, 6  # more than the first only while a variance is still far off
 _LONGEST_STEP = 1.5  # in log variance
 _DAMPING = 0.3
+_FREEDOM_COST = 1.2  # points' worth of noise that each fitted coefficient takes with it
+_LARGEST_SURPRISE = 9.0
+_NEXT_HOUR, _OTHER_KIND_OF_DAY = 0.4, 0.3  # how far their errors speak for an hour of the week
+
+
+class Score(NamedTuple):
+    gradient: Floats  # of the log-likelihood, by each term's log variance
+    curvature: Floats  # the average of the observed and the expected information
+    surprise: Floats  # (N,) each point's squared, standardised error given all the others
 
 
 def learn(problem: Problem) -> Estimate:
-    at, design, prior = problem.at, problem.design, problem.prior
     centre, spread = problem.process.prior(problem.survey)
-    regression = _first_regression(problem, np.exp(centre))
+    regression, log_variances = _first_regression(problem, np.exp(centre)), centre
     estimate = Estimate(
-        np.exp(centre), regression.coefficients, regression.variances, np.ones(at.slots)
+        np.exp(centre), regression.coefficients, regression.variances, np.ones(problem.at.slots)
     )
-    recency = np.exp((at.x - at.x[-1]) / problem.process.unit / T["memory"])
-    for turn in range(int(T["iters"])):
+    age = (problem.at.x[-1] - problem.at.x) / problem.process.unit
+    recency = np.exp(-age / problem.tuning.memory)
+    for turn in range(1, _MOST_TURNS + 1):
         linear = linearise(problem, estimate)
-        if turn in (0, T["iters"] - 1):
-            regression = regress(
-                linear.system, design, linear.working, prior, regression.variances, 1
-            )
+        if turn % 2:
+            fitted = linear.system, problem.design, linear.track.working
+            regression = regress(*fitted, problem.prior, regression.variances, rounds=1)
         gradient, curvature, surprise = score(problem, estimate, linear, regression, recency)
-        current = np.log(estimate.variances)
         step = np.linalg.solve(
-            curvature + np.diag(spread**-2 + _DAMPING), gradient - (current - centre) / spread**2
+            curvature + np.diag(spread**-2 + _DAMPING),
+            gradient - (log_variances - centre) / spread**2,
         )
+        log_variances = log_variances + step.clip(-_LONGEST_STEP, _LONGEST_STEP)
+        noisiness = _noisiness(problem, estimate.noisiness, surprise, recency)
         estimate = Estimate(
-            np.exp(current + step.clip(-_LONGEST_STEP, _LONGEST_STEP)),
-            regression.coefficients,
-            regression.variances,
-            _noisiness(at, estimate.noisiness, surprise, recency),
+            np.exp(log_variances), regression.coefficients, regression.variances, noisiness
         )
+        if turn >= _TURNS and np.abs(step).max() < 1:
+            break
     return estimate
 
 
@@ -50,60 +61,53 @@ def score(
     linear: Linearised,
     regression: Regression,
     recency: Floats,
-) -> tuple[Floats, Floats, Floats]:
-    """The log-likelihood's gradient and average information by each log variance, and each
-    point's squared, standardised error given all the others."""
-    system, n = linear.system, len(recency)
-    weights, states, squares = system.smooth(
-        linear.working - problem.design @ regression.coefficients
-    )
-    explained, traces = system.information()
-    own = system.precisions * (1 + system.precisions * explained)  # the diagonal of K⁻¹
-    # The fitted effects took some of the noise with them.
-    restored = n / max(n - T.get("reml", 1) * regression.freedom, 0.3 * n)
-
+) -> Score:
+    """For a term with covariance Kⱼ and α = K⁻¹y, the gradient is (αᵀKⱼα − tr K⁻¹Kⱼ) / 2."""
+    system, membership, n = linear.system, problem.process.membership, len(recency)
+    residuals = linear.track.working - problem.design @ regression.coefficients
+    weights, states, squares = system.smooth(residuals)
+    diagonal, _, traces = system.information()
+    restored = n / max(n - _FREEDOM_COST * regression.freedom, 0.3 * n)
     white = estimate.variances[NOISE] * estimate.noisiness[problem.at.slot] * system.volatility
-    counting = system.noise - linear.excess - linear.emission.white * system.volatility
-    noises = np.column_stack([white, np.maximum(counting, 0)])
-    membership = problem.process.membership
-    gradient = np.concatenate(
-        [
-            (recency * system.volatility) @ (restored * squares - traces) @ membership,
-            (recency * (restored * weights**2 - own)) @ noises,
-        ]
-    )
-    parts = np.empty((n, len(TERMS)))
+    noises = np.column_stack([white, linear.track.counting])
+
+    gradient, parts = np.empty(len(TERMS)), np.empty((n, len(TERMS)))  # each part is Kⱼα
+    gradient[:NOISE] = (recency * system.volatility) @ (restored * squares - traces) @ membership
+    gradient[NOISE:] = (recency * (restored * weights**2 - diagonal)) @ noises
     parts[:, :NOISE] = (states * system.loadings) @ membership
     parts[:, NOISE:] = noises * weights[:, None]
-    system.innovate(parts)
-    return gradient / 2, (parts.T * (system.precisions * recency)) @ parts / 2, weights**2 / own
+    errors = system.innovate(parts)
+    curvature = (errors.T * (system.precisions * recency)) @ errors
+    return Score(gradient / 2, curvature / 2, weights**2 / diagonal)
 
 
 def _first_regression(problem: Problem, variances: Floats) -> Regression:
-    """With the priors' guesses, and no care for outliers."""
-    at, process, ones = problem.at, problem.process, np.ones(len(problem.steps))
+    """With the priors' guesses, and no care for outliers but the survey's."""
+    process, survey, prior, n = problem.process, problem.survey, problem.prior, len(problem.steps)
     system = System.factorised(
         problem.steps,
         process.rates,
         process.stationary(variances),
-        process.loadings(at.x, problem.survey.profile[at.slot], ones),
-        ones,
-        np.zeros((len(ones), SHOCKED_STATES)),
-        variances[NOISE] + problem.survey.counting,
+        process.vary(problem.loadings, survey.profile[problem.at.slot], np.ones(n)),
+        survey.volatility,
+        np.zeros((n, SHOCKED_STATES)),
+        variances[NOISE] * survey.volatility + survey.counting,
     )
-    return regress(system, problem.design, problem.latent, problem.prior, problem.prior.guesses, 2)
+    # A season starts with room for the profile: the update shrinks faster than it grows.
+    guesses = np.maximum(prior.guesses[prior.block], prior.roles[:, 1] * survey.profile.var())
+    return regress(system, problem.design, survey.latent, prior, guesses, rounds=2)
 
 
-def _noisiness(at: Moments, current: Floats, surprise: Floats, recency: Floats) -> Floats:
+def _noisiness(problem: Problem, current: Floats, surprise: Floats, recency: Floats) -> Floats:
     """Each slot's share of the errors, shrunk towards that of its neighbours and towards 1."""
-    surprise = np.minimum(surprise, 9)
+    at, surprise = problem.at, np.minimum(surprise, _LARGEST_SURPRISE)
     if at.slots == 1 or not surprise.any():
         return current
     excess = surprise / surprise.mean() * current[at.slot] - 1
-    sums = np.array([np.bincount(at.slot, w, at.slots) for w in (excess * recency, recency)])
-    if at.slots == 7 * 24:
-        week = sums.reshape(2, 7, 24)
-        week = week + T.get("prof_h", 0.6) * (np.roll(week, 1, axis=2) + np.roll(week, -1, axis=2))
-        weekend = np.arange(7) >= 5
-        sums = (np.where(weekend[:, None] == weekend, 1.0, 0.3) @ week).reshape(2, -1)
-    return 1 + sums[0] / (sums[1] + T["prof_n"])
+    sums = np.array([np.bincount(at.slot, each, at.slots) for each in (excess * recency, recency)])
+    if at.slots == HOURS_A_WEEK:
+        week, weekend = sums.reshape(2, 7, 24), np.arange(7) >= SATURDAY
+        week = week + _NEXT_HOUR * (np.roll(week, 1, axis=2) + np.roll(week, -1, axis=2))
+        sums = (np.where(weekend[:, None] == weekend, 1, _OTHER_KIND_OF_DAY) @ week).reshape(2, -1)
+    # The more the slots have been seen to differ, the less they are taken to be alike.
+    return 1 + sums[0] / (sums[1] + problem.tuning.slot_evidence / (1 + 5 * current.var()))

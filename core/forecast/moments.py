@@ -9,7 +9,7 @@ from core.arrays import Bools, Floats, Ints
 from core.timeline import Axis
 
 HOUR, DAY = 3_600, 86_400
-DAYS_A_YEAR = 365.2425
+HOURS_A_WEEK, DAYS_A_YEAR = 168, 365.2425
 SATURDAY, SUNDAY = 5, 6
 _WEEKDAY_OF_DAY_ZERO = 3  # 1 January 1970 was a Thursday
 
@@ -54,7 +54,7 @@ class Moments:
         day, micros = np.divmod(wall.view(np.int64), DAY * 10**6)
         weekday = weekday_of(day)
         if cadence is Cadence.SUBDAILY:
-            slot, slots = 24 * weekday + micros // (HOUR * 10**6), 7 * 24
+            slot, slots = 24 * weekday + micros // (HOUR * 10**6), HOURS_A_WEEK
         elif cadence is Cadence.DAILY:
             slot, slots = weekday, 7
         elif cadence is Cadence.MONTHLY:
@@ -64,14 +64,14 @@ class Moments:
         return cls(x, day, weekday, micros / (DAY * 10**6), slot, slots)
 
     def __getitem__(self, which: slice | Bools) -> "Moments":
-        arrays = self.x, self.day, self.weekday, self.time_of_day, self.slot
-        return Moments(*(array[which] for array in arrays), self.slots)
+        calendar = self.day[which], self.weekday[which], self.time_of_day[which]
+        return Moments(self.x[which], *calendar, self.slot[which], self.slots)
 
 
 def harmonics(cycles: Floats, count: int) -> Floats:
     """(N, 2 count): the cosine and sine of each of the first multiples of 2π `cycles`."""
-    turn = np.exp(2j * np.pi * (cycles % 1.0))
     powers = np.empty((count, len(cycles)), complex)
-    for k in range(count):
-        powers[k] = powers[k - 1] * turn if k else turn
+    powers[:1] = np.exp(2j * np.pi * (cycles - np.floor(cycles)))
+    for k in range(1, count):
+        np.multiply(powers[k - 1], powers[0], out=powers[k])
     return np.ascontiguousarray(powers.T).view(np.float64)

@@ -22,7 +22,7 @@ def notes_on(series: Series, settings: Settings, problem: Problem, outliers: Boo
         if which.any():
             last = series.axis.labels(x[which][-1:])[0]
             notes.append(f"Set aside {which.sum():,} of the {what}, the last at {last}.")
-    if settings.country and problem.process.cadence in (Cadence.MONTHLY, Cadence.NUMERIC):
+    if settings.country and problem.effects.cadence in (Cadence.MONTHLY, Cadence.NUMERIC):
         notes.append("Left out holidays, which need dates less than a month apart.")
     for index, block in enumerate(problem.design.blocks):
         if block.users_own:

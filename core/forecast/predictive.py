@@ -69,8 +69,8 @@ class Predictive:
             small = SmallCounts.suits(mean, variance, dispersion)
         parts: list[tuple[Bools, SmallCounts | Warped]] = []
         if small.any():
-            parts.append((small, SmallCounts.of(*(values[small] for values in self.latent))))
+            parts.append((small, SmallCounts.of(mean[small], variance[small], dispersion[small])))
         if not small.all():
-            rest = (values[~small] for values in self.latent)
+            rest = mean[~small], variance[~small], dispersion[~small]
             parts.append((~small, Warped.of(*rest, self.transform, self.shape)))
         return parts

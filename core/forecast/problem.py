@@ -6,15 +6,16 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.forecast.design import Design
-from core.forecast.effects import Effects, Regressors
-from core.forecast.moments import Moments
+from core.forecast.effects import Effects, Regressors, regressor_scales
+from core.forecast.moments import Cadence, Moments
 from core.forecast.outages import find_outages
 from core.forecast.process import Process
 from core.forecast.regression import CoefficientPrior
 from core.forecast.settings import Settings
 from core.forecast.special_days import SpecialDays
-from core.forecast.survey import Survey, survey
+from core.forecast.survey import Survey
 from core.forecast.transforms import Transform
+from core.forecast.tuning import TUNINGS, Tuning
 from core.timeline import Series
 
 
@@ -22,42 +23,54 @@ from core.timeline import Series
 class Problem:
     kept: Bools  # which of the series' points are fitted: all but outages
     at: Moments
-    steps: Floats  # (N,) from the point before
     transform: Transform
-    latent: Floats  # (N,) the values on the scale where parts add up
-    observed: Floats  # (N,) as the filter reads them
+    observed: Floats  # (N,) the values as the filter reads them
     survey: Survey
+    tuning: Tuning
     effects: Effects
     design: Design
     prior: CoefficientPrior
     process: Process
+    steps: Floats  # (N,) from the point before
+    loadings: Floats  # (N, d)
 
     @classmethod
     def of(cls, series: Series, settings: Settings, regressors: Regressors) -> "Problem":
-        axis, y = series.axis, series.y
-        at = Moments.of(axis, series.x)
+        axis, y, cadence = series.axis, series.y, Cadence.of(series.axis)
+        at, tuning = Moments.of(axis, series.x), TUNINGS[cadence]
         days = SpecialDays.seen_in(settings.country, settings.subdivision, at.day)
-        kept = np.ones(len(y), bool)
-        if axis.dated and not settings.events and not regressors:  # either may explain the zeros
-            kept = ~find_outages(y, days.off(at.day))
+        special, kept = days.off(at.day), np.ones(len(y), bool)
+        if settings.events or regressors:  # either may explain any value
+            special[:] = True
+        elif axis.dated:
+            kept = ~find_outages(y, special)
         if not kept.all():
-            at, y = at[kept], y[kept]
-        transform = Transform.choose(y, settings.transform, axis.dated)
-        latent = transform.latent(y)
-        first_look = survey(latent, at, transform.counted)
-        effects = Effects.of(axis, at, days, first_look, settings.events, regressors)
-        design = Design.of(effects, at, regressors)
-        process = Process.on(axis, at.x)
+            at, y, special = at[kept], y[kept], special[kept]
+
+        transform = Transform.choose(y, settings.transform, cadence)
+        survey = Survey.of(y, at, transform, special, tuning)
+        effects = Effects(
+            axis,
+            cadence,
+            tuning,
+            int(at.day[-1] - at.day[0]),
+            days,
+            survey.as_sunday(at),
+            settings.events,
+            regressor_scales(regressors, len(y)),
+        )
+        design, process = Design.of(effects, at, regressors), Process.on(axis, at.x, tuning)
         return cls(
-            kept,
-            at,
-            process.steps(at.x),
-            transform,
-            latent,
-            transform.observed(y),
-            first_look,
-            effects,
-            design,
-            CoefficientPrior.of(design.blocks, first_look.noise, float(np.median(latent))),
-            process,
+            kept=kept,
+            at=at,
+            transform=transform,
+            observed=transform.observed(y),
+            survey=survey,
+            tuning=tuning,
+            effects=effects,
+            design=design,
+            prior=CoefficientPrior.of(design.blocks, survey, tuning.effect_evidence),
+            process=process,
+            steps=process.steps(at.x),
+            loadings=process.loadings(at.x),
         )

@@ -7,7 +7,7 @@ import numpy as np
 from core.arrays import Floats
 from core.forecast.moments import Cadence, harmonics
 from core.forecast.survey import Survey
-from core.forecast.tuning import T
+from core.forecast.tuning import Tuning
 from core.timeline import Axis
 
 TERMS = (
@@ -22,6 +22,12 @@ TERMS = (
 )
 SHORT_TERM, MEDIUM_TERM, LEVEL, SLOPE, SEASON_STRENGTH, SEASON_SHAPE, NOISE, DISPERSION = range(8)
 
+# The term of each state. The harmonics of the season's shape come after these.
+_STATES = [SHORT_TERM, MEDIUM_TERM, LEVEL, SLOPE, SLOPE, SEASON_STRENGTH]
+_SLOPE_STATES, _STRENGTH_STATE = slice(3, 5), 5
+_LEVEL_LENGTH = 1000.0
+_DISPERSION_SPREAD = 0.25
+
 
 @dataclass(frozen=True)
 class Process:
@@ -29,42 +35,48 @@ class Process:
     membership: Floats  # (d, NOISE) 1 where a state belongs to a term
     correlation: Floats  # (d, d) the stationary covariance when every term's variance is 1
     unit: float  # the length of a step in x
-    period: float  # of the shortest season, in steps
-    cadence: Cadence
+    period: float  # of the season that drifts, in steps
+    tuning: Tuning
 
     @classmethod
-    def on(cls, axis: Axis, x: Floats) -> "Process":
-        cadence = Cadence.of(axis)
-        period = axis.seasons[0] if axis.seasons and cadence is not Cadence.WEEKLY else 1.0
-        shapes = 2 * min(int(T["drift_h"]), int(period / 2))
-        lengths = [T["l_short"], T["l_mid"], T["l_long"], T["l_long"], T["l_slope"]]
-        rates = 1 / np.array(lengths + [T["l_amp"] * period] + [T["l_drift"] * period] * shapes)
-        terms = [SHORT_TERM, MEDIUM_TERM, LEVEL, SLOPE, SLOPE, SEASON_STRENGTH]
+    def on(cls, axis: Axis, x: Floats, tuning: Tuning) -> "Process":
+        period = axis.seasons[0] if axis.seasons and Cadence.of(axis) is not Cadence.WEEKLY else 1.0
+        shapes = 2 * min(tuning.drifting_harmonics, int(period / 2))
+        lengths = [tuning.short_term_length, tuning.medium_term_length, _LEVEL_LENGTH]
+        lengths += [_LEVEL_LENGTH, tuning.slope_length, tuning.season_strength_cycles * period]
+        rates = 1 / np.array(lengths + [tuning.season_shape_cycles * period] * shapes)
         # The slope's two states share their noise, so their difference is smooth: a fading trend.
-        correlation = np.eye(len(rates))
-        correlation[3:5, 3:5] = 2 * rates[3] / (rates[3:5, None] + rates[3:5])
+        correlation, pair = np.eye(len(rates)), rates[_SLOPE_STATES]
+        correlation[_SLOPE_STATES, _SLOPE_STATES] = 2 * pair[0] / (pair[:, None] + pair)
+        membership = np.eye(NOISE)[_STATES + [SEASON_SHAPE] * shapes]
         unit = 1.0 if axis.dated else float(x[-1] - x[0]) / len(x) or 1.0
-        membership = np.eye(NOISE)[terms + [SEASON_SHAPE] * shapes]
-        return cls(rates, membership, correlation, unit, period, cadence)
+        return cls(rates, membership, correlation, unit, period, tuning)
 
     def prior(self, survey: Survey) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each term's log variance."""
-        names = "short mid long trend amp drift white".split()
-        centre = np.array([T["v_" + k] * survey.noise for k in names] + [1.0])
-        centre[SEASON_STRENGTH] /= max(survey.noise, survey.profile.var() / 10)
-        return np.log(centre), np.array([T["s_" + k] for k in names + ["kappa"]])
+        multiples = [getattr(self.tuning, f"{term}_variance") for term in TERMS[:DISPERSION]]
+        guesses = np.array([*(survey.noise * each for each in multiples), survey.dispersion])
+        guesses[SEASON_STRENGTH] /= max(survey.noise, survey.profile.var() / 10)  # it has no unit
+        spreads = np.full(len(TERMS), self.tuning.spread)
+        spreads[SLOPE], spreads[DISPERSION] = self.tuning.slope_spread, _DISPERSION_SPREAD
+        return np.log(guesses), spreads
 
     def steps(self, x: Floats) -> Floats:
-        return np.diff(x, prepend=-np.inf) / self.unit
+        return np.concatenate([[np.inf], (x[1:] - x[:-1]) / self.unit])
 
     def stationary(self, variances: Floats) -> Floats:
         return self.correlation * (self.membership @ variances[:NOISE])
 
-    def loadings(self, x: Floats, season: Floats, noisiness: Floats) -> Floats:
-        """(N, d). `season` is the fixed seasonal effect, whose strength drifts."""
-        loadings = np.empty((len(x), len(self.rates)))
-        loadings[:, 0] = noisiness ** T.get("short_p", 0.5)
-        loadings[:, 1:5] = 1, 1, 1, -1
-        loadings[:, 5] = season
-        loadings[:, 6:] = harmonics(x / self.period, len(self.rates) // 2 - 3)
+    def loadings(self, x: Floats) -> Floats:
+        """(N, d). Those of the short term and the season's strength are left for `vary`."""
+        loadings, fixed = np.empty((len(x), len(self.rates))), len(_STATES)
+        loadings[:, :fixed] = 0, 1, 1, 1, -1, 0
+        loadings[:, fixed:] = harmonics(x / self.period, (len(self.rates) - fixed) // 2)
+        return loadings
+
+    def vary(self, loadings: Floats, season: Floats, noisiness: Floats) -> Floats:
+        """The short term follows the functional noise; the strength scales the fixed `season`."""
+        loadings = loadings.copy()
+        loadings[:, SHORT_TERM] = noisiness**self.tuning.short_term_power
+        loadings[:, _STRENGTH_STATE] = season
         return loadings

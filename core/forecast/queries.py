@@ -57,10 +57,10 @@ class Queries:
     def variance(self) -> Floats:
         """Of the process at each query that is not observed."""
         before = np.einsum("td,td->t", self.system.gains, self.system.loadings)
-        return np.maximum(before - self.system.information()[0], 0)[self.asked]
+        return np.maximum(before - self.system.information().explained, 0)[self.asked]
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
-        """Paths from the prior: (N, count) observations, and the (Q, count) process at the queries."""
+        """From the prior: (N, count) observations, and the (Q, count) process at the queries."""
         system = self.system
         states = np.zeros((len(system.rates), count))
         paths, shocked = np.empty((len(system.steps), count)), system.shocks.shape[1]

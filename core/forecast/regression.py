@@ -7,10 +7,12 @@ from scipy.linalg import lapack
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import FitError
+from core.forecast.blocks import HOLIDAYS, Block
 from core.forecast.design import Design
-from core.forecast.effects import HOLIDAYS, Block
+from core.forecast.survey import Survey
 from core.forecast.system import System
-from core.forecast.tuning import T
+
+_SPARSE_DEGREES, _SPARSE_SHARE = 2.0, 0.5  # a Student-t on this share of its block's variance
 
 
 @dataclass(frozen=True)
@@ -18,28 +20,40 @@ class CoefficientPrior:
     block: Ints  # (p,) each column's block
     mean: Floats  # (p,)
     guesses: Floats  # (blocks,) of the coefficients' variance
+    evidence: float  # what a guess is worth, in coefficients
     learned: Bools  # (blocks,)
+    sparse: Bools  # (p,)
     roles: Floats  # (p, 3) selects every column, those of the main seasons, and the holidays'
 
     @classmethod
-    def of(cls, blocks: list[Block], noise: float, level: float) -> "CoefficientPrior":
+    def of(cls, blocks: list[Block], survey: Survey, evidence: float) -> "CoefficientPrior":
         block = np.repeat(np.arange(len(blocks)), [b.columns.shape[1] for b in blocks])
         mean = np.array([b.mean for b in blocks])[block]
-        mean[0] = level
+        mean[0] = survey.latent.mean()
         return cls(
             block,
             mean,
-            np.array([b.variance * (noise if b.learned else 1.0) for b in blocks]),
+            np.array([b.variance * (survey.noise if b.learned else 1.0) for b in blocks]),
+            evidence,
             np.array([b.learned for b in blocks]),
+            np.array([b.sparse for b in blocks])[block],
             np.array([(1, b.main_season, b.part == HOLIDAYS) for b in blocks], float)[block],
         )
+
+    def updated(self, squares: Floats, determined: Floats) -> Floats:
+        """(p,) MacKay's update of the variances, from how far the data fix each coefficient."""
+        pooled = np.bincount(self.block, squares) + self.evidence * self.guesses
+        pooled /= np.bincount(self.block, determined) + self.evidence
+        shared = np.where(self.learned, pooled, self.guesses)[self.block]
+        own = (squares + _SPARSE_DEGREES * _SPARSE_SHARE * shared) / (determined + _SPARSE_DEGREES)
+        return np.where(self.sparse, own, shared)
 
 
 @dataclass(frozen=True)
 class Regression:
     coefficients: Floats  # (p,)
     root: Floats  # (p, p) their covariance is rootᵀ root
-    variances: Floats  # (blocks,) the prior variances that were used
+    variances: Floats  # (p,) the prior variances that were used
     freedom: float  # the effective number of coefficients
     column_states: Floats  # (d, p) the last state, had each column been the series
     state: Floats  # (d,) the last state
@@ -54,7 +68,7 @@ def regress(
     variances: Floats,
     rounds: int,
 ) -> Regression:
-    """The coefficients' posterior, after `rounds` of MacKay's update of their prior variances."""
+    """The coefficients' posterior, after `rounds` of updating their prior variances."""
     p = len(prior.mean)
     gram, states = np.zeros((p + 1, p + 1)), np.zeros((len(system.rates), p + 1))
     for rows, piece in design:
@@ -66,7 +80,7 @@ def regress(
         gram += columns.T @ columns
 
     for remaining in range(rounds, -1, -1):
-        precisions = 1 / variances[prior.block]
+        precisions = 1 / variances
         factor, failed = lapack.dpotrf(gram[:p, :p] + np.diag(precisions), lower=True)
         if failed:
             raise FitError("the effects cannot be told apart; drop regressors that repeat others")
@@ -75,9 +89,7 @@ def regress(
         shift = projected @ root
         determined = 1 - np.einsum("ij,ij->j", root, root) * precisions
         if remaining:
-            squares = np.bincount(prior.block, shift**2) + T["e_nu"] * prior.guesses
-            updated = squares / (np.bincount(prior.block, determined) + T["e_nu"])
-            variances = np.where(prior.learned, updated, prior.guesses)
+            variances = prior.updated(shift**2, determined)
 
     log_determinant = np.log(factor.diagonal() ** 2 / precisions).sum()
     log_determinant += np.log(2 * np.pi / system.precisions).sum()

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 
 import holidays
 import numpy as np
+from dateutil.easter import easter as easter_sunday
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import DataError
@@ -39,6 +40,7 @@ class DayTable:
     first_day: int
     off: Floats  # (days,) 1 on a holiday
     year_end: Floats  # (days,)
+    easter: Floats  # (days,)
     shared: Floats  # (days, 4) any holiday's eve, morrow, bridge day and long weekend
     named: Floats  # (days, names)
     around: Floats  # (days, 2 names) each holiday's eve, and its morrow
@@ -78,7 +80,10 @@ class SpecialDays:
                 christmas |= day == _new_year(year + 1) - 7
                 if name in self.names:
                     named[day - first, self.names.index(name)] = 1
+        easter = np.zeros_like(off)
         for year in years[1:]:
+            sunday = int(np.datetime64(easter_sunday(min(max(year, 1), 9999))).astype(int)) - first
+            easter[sunday - 2 : sunday + 2] = 1, 0.6, 0.8, 1
             start = _new_year(year) - _DAYS_BEFORE_NEW_YEAR - first
             year_end[start : start + len(_YEAR_END)] = _YEAR_END
             for column, (begin, end) in enumerate(_YEAR_END_SPANS):
@@ -96,6 +101,7 @@ class SpecialDays:
             first,
             off,
             year_end * (1 - off) * christmas,
+            easter * (1 - off),
             shared * ordinary[:, None],
             named,
             around * ordinary[:, None],

@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints, PlainData
+from core.forecast.blocks import REGRESSOR, TREND
 from core.forecast.calibration import calibrate
 from core.forecast.design import Design
-from core.forecast.effects import TREND, Regressors
-from core.forecast.estimate import Emission, Estimate, Linearised, emission, linearise
+from core.forecast.effects import Regressors
+from core.forecast.estimate import Estimate, Linearised, emit, linearise
 from core.forecast.moments import Moments
 from core.forecast.predictive import Latent
 from core.forecast.problem import Problem
@@ -19,7 +20,7 @@ from core.forecast.process import DISPERSION, LEVEL, SEASON_SHAPE, SEASON_STRENG
 from core.forecast.queries import Queries
 from core.forecast.regression import Regression, regress
 from core.forecast.shape import Shape
-from core.forecast.tuning import T
+from core.forecast.tracking import PERSISTENCE, Emission
 from core.gp import Component
 
 _COLUMNS = 32  # solved at once, so that memory stays linear in the series' length
@@ -53,9 +54,9 @@ class StateSpace:
         regression = regress(
             linear.system,
             problem.design,
-            linear.working,
+            linear.track.working,
             problem.prior,
-            estimate.block_variances,
+            estimate.coefficient_variances,
             0,
         )
         return cls(problem, estimate, linear, regression)
@@ -71,10 +72,15 @@ class StateSpace:
         ahead = np.maximum(x - known[-1], 0) / problem.process.unit
         volatility = np.where(
             ahead > 0,
-            self.linear.last_volatility ** (T.get("g_f", 0.98) ** ahead),
+            self.linear.track.volatility[-1] ** (PERSISTENCE**ahead),
             np.interp(x, known, self.linear.system.volatility),
         )
-        return Query(x, design, emission(problem, self.estimate, at, design), volatility)
+        return Query(
+            x,
+            design,
+            emit(problem, self.estimate, at, design, problem.process.loadings(x)),
+            volatility,
+        )
 
     def predict(self, query: Query) -> Latent:
         if query.x.min() > self.problem.at.x[-1]:
@@ -126,23 +132,22 @@ class StateSpace:
         """Each fitted point given the others; one that began a shock, given those before it."""
         linear, system = self.linear, self.linear.system
         weights = system.smooth(self._residuals).weights
-        own = system.precisions * (1 + system.precisions * system.information()[0])
+        own = system.information().diagonal
         shock = (system.shocks * system.loadings[:, : system.shocks.shape[1]] ** 2).sum(axis=1)
-        began = shock > linear.excess
+        began = shock > linear.track.excess
         errors = np.where(
             began, system.innovate(self._residuals[:, None].copy())[:, 0], weights / own
         )
         variance = np.where(began, 1 / system.precisions - shock, 1 / own) - system.noise
         variance = np.maximum(variance, 0) + linear.emission.white * system.volatility
-        return Latent(linear.working - errors, variance, linear.emission.dispersion)
+        return Latent(linear.track.working - errors, variance, linear.emission.dispersion)
 
     def outliers(self) -> Bools:
-        """The points that are given under a quarter of their usual weight."""
-        return self.linear.excess * self.linear.system.precisions > 0.75
+        return self.linear.track.outliers
 
     def smoothed(self) -> Floats:
         system = self.linear.system
-        return self.linear.working - system.noise * system.smooth(self._residuals).weights
+        return self.linear.track.working - system.noise * system.smooth(self._residuals).weights
 
     def next_observations(self, query: Query, count: int) -> tuple[Ints, Floats]:
         noise = query.noise + query.emission.dispersion * np.exp(-self.predict(query).mean)
@@ -184,16 +189,14 @@ class StateSpace:
         """What each of the user's events, and one unit of each regressor, adds."""
         problem, sizes = self.problem, {}
         for name in (block.part for block in problem.design.blocks if block.users_own):
-            _, spread = problem.effects.regressor_scales.get(
-                name.removeprefix("regressor:"), (0, 1)
-            )
+            _, spread = problem.effects.regressor_scales.get(name.removeprefix(REGRESSOR), (0, 1))
             coefficient = self.regression.coefficients[self.columns_of(name)][0]
             sizes[f"{name}.coefficient"] = float(coefficient * problem.transform.stretch / spread)
         return sizes
 
     @cached_property
     def _residuals(self) -> Floats:
-        return self.linear.working - self.problem.design @ self.regression.coefficients
+        return self.linear.track.working - self.problem.design @ self.regression.coefficients
 
     @property
     def _every_column(self) -> Bools:
@@ -210,7 +213,7 @@ class StateSpace:
         faded = loadings * np.exp(-ahead[:, None] * process.rates)
         stationary = self.linear.system.stationary
         renewed = _quadratic(loadings, stationary) - _quadratic(faded, stationary)
-        variance = _quadratic(faded, self.linear.covariance) + query.volatility * renewed
+        variance = _quadratic(faded, self.linear.track.last_covariance) + query.volatility * renewed
         for rows, piece in query.design:
             unexplained = piece - faded[rows] @ regression.column_states
             variance[rows] += ((unexplained @ regression.root.T) ** 2).sum(axis=1)

@@ -47,7 +47,7 @@ def _basis(problem: Problem) -> PlainData:
         "points": len(problem.steps),
         "unit": transform.unit,
         "noise": problem.survey.noise,
-        "level": float(transform.to_user(problem.latent.mean()) / transform.stretch),
+        "level": float(transform.to_user(problem.survey.latent.mean()) / transform.stretch),
     }
 
 

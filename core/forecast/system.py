@@ -15,9 +15,15 @@ class Smoothed(NamedTuple):
     squares: Floats  # (N, d) the data's side of the gradient by each state's log variance
 
 
+class Information(NamedTuple):
+    diagonal: Floats  # (N,) of K⁻¹
+    explained: Floats  # (N,) the variance of each point that later points explain
+    traces: Floats  # (N, d) the model's side of that gradient
+
+
 @dataclass(frozen=True)
 class System:
-    """The arrays are those that `kalman` describes."""
+    """The arrays are those that `kalman` describes. K is the covariance of the observations."""
 
     steps: Floats
     rates: Floats
@@ -32,12 +38,13 @@ class System:
     @classmethod
     def factorised(cls, *model: Floats) -> "System":
         """From every field before `gains`."""
-        return cls(*model, *kalman.factorise(*model))
+        fields = (*model, *kalman.factorise(*model))
+        return cls(*fields)
 
     def innovate(
         self, columns: Floats, rows: slice = slice(None), states: Floats | None = None
     ) -> Floats:
-        """Overwrite `columns` (rows, C) with one-step errors; `states` link one piece to the next."""
+        """Overwrite `columns` (rows, C) with their one-step errors. `states` link the pieces."""
         if states is None:
             states = np.zeros((len(self.rates), columns.shape[1]))
         factor = self.loadings[rows], self.gains[rows], self.precisions[rows]
@@ -45,7 +52,7 @@ class System:
         return columns
 
     def interpolation_errors(self, columns: Floats) -> Floats:
-        """Overwrite the unobserved rows of `columns` (N, C) with what the others leave unexplained."""
+        """Overwrite `columns` (N, C). Unobserved rows keep what the others leave unexplained."""
         factor = self.loadings, self.gains, self.precisions
         kalman.look_back(self.steps, self.rates, *factor, self.innovate(columns))
         return columns
@@ -54,6 +61,7 @@ class System:
         model = self.steps, self.rates, self.stationary, self.loadings, self.volatility
         return Smoothed(*kalman.smooth(*model, self.gains, self.precisions, y))
 
-    def information(self) -> tuple[Floats, Floats]:
+    def information(self) -> Information:
         model = self.steps, self.rates, self.stationary, self.loadings
-        return kalman.information(*model, self.gains, self.precisions)
+        explained, traces = kalman.information(*model, self.gains, self.precisions)
+        return Information(self.precisions * (1 + self.precisions * explained), explained, traces)

@@ -7,13 +7,15 @@ import numpy as np
 
 from core import gp
 from core.arrays import Bools, Floats, Ints, PlainData
-from core.forecast.effects import TREND
+from core.forecast.blocks import TREND
 from core.forecast.predictive import Latent
+from core.forecast.process import LEVEL
 from core.forecast.settings import Settings
 from core.forecast.shape import NORMAL, Shape
 from core.forecast.statespace import Query, StateSpace
-from core.forecast.tuning import T
 
+_TRUSTED = 2.0  # times the usual noise: noisier points are drawn towards the smoothed series
+_LEAST_SHARE = 0.1  # of the model's variance that is not put down to counting
 _GROSS = 8.0  # times the range of the middle 80% of the values
 
 
@@ -25,25 +27,33 @@ class Handover:
     columns: Bools  # the effects that stay with the layer
     target: Floats  # (N,) in the user's units of the transformed scale
     outliers: Bools
+    shifts: Floats  # (N,) the sum of the level's sudden shifts so far: no stationary kernel has any
 
     @classmethod
     def of(cls, layer: StateSpace) -> "Handover":
-        problem, noise = layer.problem, layer.linear.system.noise
+        problem, track, noise = layer.problem, layer.linear.track, layer.linear.system.noise
         blocks = problem.design.blocks
         seasons = {block.part for block in blocks if block.main_season}
         # The model's periodic term takes a series' one season; it cannot take two at once.
-        given = {TREND, *seasons} if len(seasons) == 1 and T.get("give", 1) else {TREND}
-        columns, outliers, y = ~layer.columns_of(*given), layer.outliers(), layer.linear.working
+        given = {TREND, *seasons} if len(seasons) == 1 else {TREND}
+        columns, outliers, y = ~layer.columns_of(*given), track.outliers, track.working
+        shifts = np.zeros(len(y))
         if problem.effects.axis.dated:
-            trust = np.minimum(1, np.sqrt(T.get("trust", 2) * np.median(noise) / noise))
+            jumps = np.diff(track.states[:, LEVEL]) * (track.shocks[1:, LEVEL] > 0)
+            shifts[1:] = np.cumsum(jumps)
+            trust = np.minimum(1, np.sqrt(_TRUSTED * np.median(noise) / noise))
         else:
             # Changing noise is these models' own subject, so only gross errors are taken from them.
             low, middle, high = np.quantile(y, [0.1, 0.5, 0.9])
             outliers &= np.abs(y - middle) > _GROSS * (high - low)
             trust = 1.0 - outliers
         cleaned = y - (1 - trust) * (y - layer.smoothed())
-        target = cleaned - problem.design @ (layer.regression.coefficients * columns)
-        return cls(layer, columns, problem.transform.to_user(target), outliers)
+        target = cleaned - shifts - problem.design @ (layer.regression.coefficients * columns)
+        return cls(layer, columns, problem.transform.to_user(target), outliers, shifts)
+
+    def shifts_at(self, x: Floats) -> Floats:
+        before = np.searchsorted(self.layer.problem.at.x, x, side="right") - 1
+        return self.shifts[np.maximum(before, 0)]
 
 
 @dataclass(frozen=True)
@@ -69,15 +79,18 @@ class Thesis:
 
     @property
     def shape(self) -> Shape:
-        return NORMAL
+        layer = self.handover.layer
+        return layer.shape if layer.problem.effects.axis.dated else NORMAL
 
     def predict(self, query: Query) -> Latent:
-        effects = self._effects(query, self.handover.columns)
-        return self._latent(self.fit.predict(query.x), *effects, query.emission.dispersion)
+        effects, doubt = self._effects(query, self.handover.columns)
+        effects += self.handover.shifts_at(query.x)
+        return self._latent(self.fit.predict(query.x), effects, doubt, query.emission.dispersion)
 
     def leave_one_out(self) -> Latent:
         layer = self.handover.layer
         effects = layer.problem.design @ (layer.regression.coefficients * self.handover.columns)
+        effects += self.handover.shifts
         return self._latent(self.fit.leave_one_out(), effects, 0, layer.linear.emission.dispersion)
 
     def outliers(self) -> Bools:
@@ -94,6 +107,9 @@ class Thesis:
         for name in dict.fromkeys(block.part for block in layer.problem.design.blocks):
             if (columns := layer.columns_of(name) & self.handover.columns).any():
                 components.append(gp.Component(name, *self._effects(query, columns)))
+        if self.handover.shifts.any():
+            shifts = self.handover.shifts_at(query.x)
+            components.append(gp.Component("level_shifts", shifts, np.zeros_like(shifts)))
         return components
 
     def scores(self, query: Query, count: int, rng: np.random.Generator) -> Floats:
@@ -102,7 +118,7 @@ class Thesis:
 
     def prior_paths(self, query: Query, count: int, rng: np.random.Generator) -> Floats:
         paths = self.fit.sample(query.x, count, rng, prior=True)
-        effects, _ = self._effects(query, self.handover.columns)
+        effects = self._effects(query, self.handover.columns)[0] + self.handover.shifts_at(query.x)
         return self.handover.layer.problem.transform.from_user(paths) + effects
 
     def next_observations(self, query: Query, count: int) -> tuple[Ints, Floats]:
@@ -122,7 +138,7 @@ class Thesis:
         transform = self.handover.layer.problem.transform
         variance = own[1] / transform.stretch**2
         # The model took the noise of counting for its own; the predictive adds that back by rate.
-        variance = np.maximum(variance - self._counting, T.get("gp_floor", 0.1) * variance)
+        variance = np.maximum(variance - self._counting, _LEAST_SHARE * variance)
         return Latent(transform.from_user(own[0]) + effects, variance + doubt, dispersion)
 
     @cached_property

@@ -2,30 +2,55 @@
 
 As it goes it linearises counts around its own forecast, follows the recent volatility, and decides
 for each surprise, by looking a few points ahead, whether it was an outlier or a lasting shock.
+The arrays are those that `kalman` describes.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Bools, Floats
 from core.compiled import compiled
 from core.forecast.kalman import advance, transition
+from core.forecast.tuning import Tuning
 
 SHOCKED_STATES = 3  # short term, medium term and level: the first states of every process
+PERSISTENCE = 0.982  # of the log volatility, from one point to the next
+_OUTLIER = SHOCKED_STATES  # the last of a surprise's causes
+_LOUDEST = 6.5  # the squared error beyond which volatility reacts no more
 _TAIL_DEGREES = 4.0  # of the Student-t that judges the points looked ahead to
+_DOUBT = 0.05  # about the size of a shock, as a share of it
+_COST_OF_SIZE, _LARGEST_SIZE = 0.08, 100.0  # nats against a shock for each standard deviation
 
 
-@compiled
-def deviation(y: float, latent: float, variance: float, dispersion: float) -> tuple[float, float]:
-    """How far y lies from a latent value, on a scale where errors are near normal, and their sd.
+class Emission(NamedTuple):
+    """How the observations at some times follow from the state."""
 
-    With a `dispersion`, y is a count with mean exp(latent); without, it is on the latent scale.
-    """
-    if dispersion == 0.0:
-        return y - latent, np.sqrt(variance)
-    mean = np.exp(latent)
-    shift = min(dispersion / variance, 2.0 * mean + dispersion)  # matches Poisson's skew
-    spread = np.sqrt(mean * (mean * variance + dispersion) + 0.25 * dispersion**2)
-    return np.log((y + shift) / (mean + shift)), spread / (mean + shift)
+    effects: Floats
+    loadings: Floats
+    white: Floats  # the noise's variance at a volatility of 1
+    dispersion: Floats  # a count's variance over its mean, given its rate; zero if not a count
+
+
+class Track(NamedTuple):
+    working: Floats  # (N,) the observations on the latent scale
+    counting: Floats  # (N,) the noise that counting adds
+    excess: Floats  # (N,) the noise added to outliers
+    shocks: Floats
+    volatility: Floats  # (N + 1,) the last is for the point that comes next
+    gains: Floats
+    precisions: Floats
+    states: Floats  # (N, d) given the points so far
+    covariance: Floats  # (d, d) of the last state, before its point is seen
+
+    @property
+    def last_covariance(self) -> Floats:
+        return self.covariance - np.outer(self.gains[-1], self.gains[-1]) * self.precisions[-1]
+
+    @property
+    def outliers(self) -> Bools:
+        """The points that are given under a quarter of their usual weight."""
+        return self.excess * self.precisions > 0.75
 
 
 @compiled
@@ -33,112 +58,124 @@ def track(
     steps: Floats,
     rates: Floats,
     stationary: Floats,
-    loadings: Floats,
+    emission: Emission,
     y: Floats,
-    effects: Floats,
-    white: Floats,
-    dispersion: Floats,
-    tuning: Floats,
-) -> tuple[Floats, Floats, Floats, Floats, Floats, Floats, Floats, Floats, Floats, Floats]:
+    base_volatility: Floats,
+    tuning: Tuning,
+) -> Track:
+    effects, loadings, white, dispersion = emission
     n, d = loadings.shape
-    threshold, reaction, persistence, cap = tuning[0], tuning[1], tuning[2], tuning[3]
-    gains, precisions, covariance = np.zeros((n, d)), np.zeros(n), np.zeros((d, d))
-    working, errors, noise, volatility = np.empty(n), np.empty(n), np.empty(n), np.empty(n + 1)
-    shocks, excess = np.zeros((n, SHOCKED_STATES)), np.zeros(n)
-    states, state = np.empty((n, d)), np.zeros(d)
+    working, counting, excess, precisions = np.zeros(n), np.zeros(n), np.zeros(n), np.zeros(n)
+    gains, states, shocks = np.zeros((n, d)), np.zeros((n, d)), np.zeros((n, SHOCKED_STATES))
+    state, covariance, volatility = np.zeros(d), np.zeros((d, d)), np.zeros(n + 1)
+    odds, causes = np.zeros(_OUTLIER + 1), np.zeros(_OUTLIER + 1)
+    odds[0], odds[1], odds[2] = tuning.short_term_odds, tuning.medium_term_odds, tuning.level_odds
+    odds[_OUTLIER], log_volatility = 1.0, 0.0
     decay, renewal = transition(steps[0], rates, stationary)
-    log_volatility = 0.0
     for t in range(n):
         if t > 0 and steps[t] != steps[t - 1]:
             decay, renewal = transition(steps[t], rates, stationary)
-        volatility[t] = np.exp(log_volatility)
-        variance = advance(
-            covariance, decay, renewal, volatility[t], loadings, gains, precisions, t
-        )
+        scale = volatility[t] = base_volatility[t] * np.exp(log_volatility)
+        variance = advance(covariance, decay, renewal, scale, loadings, gains, precisions, t)
         latent = effects[t]
         for i in range(d):
             state[i] *= decay[i]
             latent += loadings[t, i] * state[i]
-        noise[t] = volatility[t] * white[t]
-        gaussian = variance + noise[t]
-        distance, spread = deviation(y[t], latent, gaussian, dispersion[t])
-        surprise = (distance / spread) ** 2
+        doubt = variance + scale * white[t]
+        surprise = _surprise(y[t], latent, doubt, dispersion[t])
+        unexplained = max(0.0, 1.0 - tuning.threshold**2 / surprise)
+        working[t], counting[t] = _linearise(y[t], latent, doubt, dispersion[t], unexplained > 0)
+        error = working[t] - latent
 
-        working[t], counting = y[t], 0.0
-        if dispersion[t] > 0.0 and surprise > threshold**2:
-            working[t] = np.log(y[t] + 0.5 * dispersion[t])
-            counting = dispersion[t] / (y[t] + 0.5 * dispersion[t])
-        elif dispersion[t] > 0.0:
-            mean, shift = np.exp(latent), dispersion[t] / gaussian
-            working[t] = latent + (1.0 + shift / mean) * np.log((y[t] + shift) / (mean + shift))
-            counting = dispersion[t] / mean
-        noise[t] += counting
-        errors[t] = working[t] - latent
-
-        if surprise > threshold**2:
-            unexplained = errors[t] ** 2 * (1.0 - threshold**2 / surprise)
-            odds = _causes(
-                t, errors[t], variance, state, steps, rates, loadings, y, effects, white,
-                dispersion, volatility[t], tuning,
-            )  # fmt: skip
-            excess[t] = unexplained * odds[SHOCKED_STATES]
-            noise[t] += excess[t]
+        if unexplained > 0:
+            size = _COST_OF_SIZE * min(np.sqrt(surprise), _LARGEST_SIZE)
+            for cause in range(_OUTLIER + 1):
+                causes[cause] = size * (cause != _OUTLIER) - np.log(odds[cause])
+            last = min(t + tuning.lookahead, n - 1)
+            _look_ahead(causes, t, last, error, state, variance, scale, steps, rates, emission, y)
+            for cause in range(_OUTLIER + 1):
+                odds[cause] += causes[cause] * unexplained / tuning.odds_evidence
+                causes[cause] *= unexplained * error**2
+            excess[t] = causes[_OUTLIER]
             for i in range(SHOCKED_STATES):
-                shocks[t, i] = unexplained * odds[i] / loadings[t, i] ** 2
+                shocks[t, i] = causes[i] / loadings[t, i] ** 2
                 covariance[i, i] += shocks[t, i]
                 gains[t, i] += shocks[t, i] * loadings[t, i]
-                variance += unexplained * odds[i]
+                variance += causes[i]
 
-        precisions[t] = 1.0 / (variance + noise[t])
+        precisions[t] = 1.0 / (variance + scale * white[t] + counting[t] + excess[t])
         for i in range(d):
-            state[i] += gains[t, i] * precisions[t] * errors[t]
+            state[i] += gains[t, i] * precisions[t] * error
             states[t, i] = state[i]
-        share = gaussian / (gaussian + counting)
-        log_volatility *= persistence
-        log_volatility += reaction * share * (min(surprise, cap) - 1.0)
+        news = doubt / (doubt + counting[t]) * (min(surprise, _LOUDEST) - 1.0)
+        log_volatility = PERSISTENCE * log_volatility + tuning.reaction * news
     volatility[n] = np.exp(log_volatility)
-    return working, errors, noise, volatility, shocks, excess, gains, precisions, states, covariance
+    return Track(
+        working, counting, excess, shocks, volatility, gains, precisions, states, covariance
+    )
 
 
 @compiled
-def _causes(
+def _surprise(y: float, latent: float, variance: float, dispersion: float) -> float:
+    """The squared, standardised error of y, on a scale where errors are near normal."""
+    if dispersion == 0.0:
+        return (y - latent) ** 2 / variance
+    rate = np.exp(latent)
+    shift = min(dispersion / variance, 2.0 * rate + dispersion)  # at most Poisson's skew
+    distance = (rate + shift) * np.log((y + shift) / (rate + shift))
+    return distance**2 / (rate * (rate * variance + dispersion) + 0.25 * dispersion**2)
+
+
+@compiled
+def _linearise(
+    y: float, latent: float, variance: float, dispersion: float, surprising: bool
+) -> tuple[float, float]:
+    """A count as an observation of its log rate, and the variance that counting adds to that.
+
+    It is log y for large counts and linear in y for small ones, so their mean is kept.
+    """
+    if dispersion == 0.0:
+        return y, 0.0
+    if surprising:  # the forecast is no point to linearise around
+        return np.log(y + 0.5 * dispersion), dispersion / (y + 0.5 * dispersion)
+    rate, shift = np.exp(latent), dispersion / variance
+    return latent + (1.0 + shift / rate) * np.log((y + shift) / (rate + shift)), dispersion / rate
+
+
+@compiled
+def _look_ahead(
+    costs: Floats,
     t: int,
+    last: int,
     jump: float,
-    variance: float,
     state: Floats,
+    variance: float,
+    volatility: float,
     steps: Floats,
     rates: Floats,
-    loadings: Floats,
+    emission: Emission,
     y: Floats,
-    effects: Floats,
-    white: Floats,
-    dispersion: Floats,
-    volatility: float,
-    tuning: Floats,
-) -> Floats:
-    """The shares of a jump at point t that belong to each shocked state and, last, to an outlier."""
-    costs = np.zeros(SHOCKED_STATES + 1)
-    for cause in range(SHOCKED_STATES):
-        costs[cause] = tuning[4 + cause]
+) -> None:
+    """Turn each cause's prior cost, in nats, into its share of the jump at point t."""
+    effects, loadings, white, dispersion = emission
     elapsed = 0.0
-    for later in range(t + 1, min(t + 1 + int(tuning[7]), len(y))):
+    for later in range(t + 1, last + 1):
         elapsed += steps[later]
         latent = effects[later]
         for i in range(len(state)):
             latent += loadings[later, i] * state[i] * np.exp(-elapsed * rates[i])
-        for cause in range(SHOCKED_STATES + 1):
-            left = jump * np.exp(-elapsed * rates[cause]) if cause < SHOCKED_STATES else 0.0
-            doubt = variance + volatility * white[later] + (0.2 * left) ** 2
-            distance, spread = deviation(y[later], latent + left, doubt, dispersion[later])
+        for cause in range(len(costs)):
+            left = 0.0 if cause == _OUTLIER else jump * np.exp(-elapsed * rates[cause])
+            doubt = variance + volatility * white[later] + (_DOUBT * left) ** 2
+            misfit = _surprise(y[later], latent + left, doubt, dispersion[later]) / _TAIL_DEGREES
             costs[cause] += 0.5 * np.log(doubt + dispersion[later] / (y[later] + 1.0))
-            misfit = (distance / spread) ** 2 / _TAIL_DEGREES
             costs[cause] += 0.5 * (_TAIL_DEGREES + 1.0) * np.log1p(misfit)
     least, total = costs[0], 0.0
-    for cost in costs:
-        least = min(least, cost)
     for cause in range(len(costs)):
-        costs[cause] = np.exp(tuning[8] * (least - costs[cause]))
+        least = min(least, costs[cause])
+    for cause in range(len(costs)):
+        # Squared, since even a small share of a huge jump would move the level.
+        costs[cause] = np.exp(least - costs[cause]) ** 2
         total += costs[cause]
     for cause in range(len(costs)):
         costs[cause] /= total
-    return costs

@@ -6,9 +6,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import DataError
+from core.forecast.moments import Cadence
 from core.forecast.settings import AUTO
 
 LOG, SQRT, NONE = TRANSFORMS = ("log", "sqrt", "none")
+_FEW = 10  # a month: below it, counts need their own likelihood more than the root
 _LARGEST_COUNT = 2.0**53
 
 
@@ -22,21 +24,28 @@ class Transform:
     nonnegative: bool
 
     @classmethod
-    def choose(cls, y: Floats, name: str, dated: bool) -> "Transform":
+    def choose(cls, y: Floats, name: str, cadence: Cadence) -> "Transform":
         nonnegative = bool(y.min() >= 0)
         whole = nonnegative and bool(y.max() < _LARGEST_COUNT and (y == np.rint(y)).all())
         if name == AUTO:
-            name = LOG if dated and nonnegative else NONE
+            name = LOG if nonnegative and cadence is not Cadence.NUMERIC else NONE
+            if (
+                name == LOG
+                and cadence is Cadence.MONTHLY
+                and not (whole and np.median(y[-12:]) < _FEW)
+            ):
+                name = SQRT
         if name not in TRANSFORMS:
             raise DataError(f"transform is {name!r}; use one of {', '.join((AUTO, *TRANSFORMS))}")
         if name == NONE:
             origin = float(np.median(y))
-            unit = float(np.abs(y - origin).mean()) or abs(origin) or 1.0
+            distances = np.abs(y - origin)
+            unit = float(np.median(distances) or distances.mean() or abs(origin) or 1.0)
             return cls(name, origin, unit, False, False, whole)
         if not nonnegative:
             raise DataError(f"the {name} transform needs values of 0 or more; use 'none' or 'auto'")
         if name == SQRT:
-            return cls(name, 0.0, float(y.mean()) or 1.0, False, False, True)
+            return cls(name, 0.0, float(np.median(y) or y.mean() or 1.0), False, False, True)
         if whole:
             return cls(name, 0.0, _common_divisor(y), True, True, True)
         return cls(name, 0.0, float(np.quantile(y[y > 0], 0.05)), bool(y.min() == 0), False, True)
@@ -62,13 +71,10 @@ class Transform:
 
     def observed(self, y: Floats) -> Floats:
         """What the filter reads: counts of units if they are counted, else the latent scale."""
-        return self.units(y) if self.counted else self.latent(y)
-
-    def latent(self, y: Floats) -> Floats:
         units = self.units(y)
-        if self.name == LOG:
-            return np.log(units + 0.5 * self.counted)
-        return np.sqrt(units) if self.name == SQRT else units
+        if self.counted or self.name == NONE:
+            return units
+        return np.log(units) if self.name == LOG else np.sqrt(units)
 
     def values(self, latent: Floats) -> Floats:
         transformed = self.to_user(latent)

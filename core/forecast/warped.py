@@ -13,6 +13,8 @@ _NODES = np.linspace(-5, 5, 51)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 _TINY = 1e-300
 _LARGEST_LOG = 300.0
+_KNEE = 1.5  # this far above its centre, exp goes on as a line: a heavy tail keeps a sane mean
+_FLATTENING = 0.3  # errors of real counts are less skewed than a log-normal's
 
 
 @dataclass(frozen=True)
@@ -36,9 +38,10 @@ class Warped:
     ) -> "Warped":
         if not transform.counted:
             return cls(latent, np.sqrt(variance), np.zeros_like(latent), transform, shape)
-        # As in `tracking.deviation`: the shift grows with counting's share of the noise.
+        # As in `tracking._surprise`: the shift grows with counting's share of the noise.
         rate = np.exp(latent)
         shift = np.minimum(dispersion / variance, 2 * rate + dispersion)
+        shift = shift + _FLATTENING * rate
         spread = np.sqrt(rate * (rate * variance + dispersion)) / (rate + shift)
         return cls(np.log(rate + shift), spread, shift, transform, shape)
 
@@ -48,7 +51,8 @@ class Warped:
     def at_scores(self, scores: Floats) -> Floats:
         y = self.centre + self.spread * self.shape.error(scores)
         if self.transform.name == LOG:
-            y = np.exp(np.minimum(y, _LARGEST_LOG)) - self.shift
+            knee = np.minimum(self.centre + _KNEE, _LARGEST_LOG)
+            y = np.exp(np.minimum(y, knee)) * (1 + np.maximum(y - knee, 0)) - self.shift
         elif self.transform.name == SQRT:
             y = np.maximum(y, 0) ** 2
         y = np.maximum(y, self.transform.floor)
@@ -85,7 +89,8 @@ class Warped:
         """g(y + shift) and its derivative."""
         positive = np.maximum(y + self.shift, _TINY)
         if self.transform.name == LOG:
-            return np.log(positive), 1 / positive
+            below = np.minimum(positive, np.exp(self.centre + _KNEE))
+            return np.log(below) + positive / below - 1, 1 / below
         if self.transform.name == SQRT:
             return np.sqrt(positive), 0.5 / np.sqrt(positive)
         return y, np.ones_like(y)
