@@ -5,6 +5,7 @@ from scipy.special import ndtr
 from scipy.stats import norm
 
 from benchmarks.intensity_users import SITES, days_before_end, draw, in_window, simulated_rate
+from benchmarks.measuring import print_table
 from core.arrays import Floats
 from core.intensity import Grid, fit
 
@@ -51,32 +52,33 @@ def held_out_gain(users: list[Floats], grid: Grid, rng: np.random.Generator) -> 
     return float(np.mean(gains))
 
 
-def real_users(rng: np.random.Generator) -> None:
-    logs = [days_before_end(site) for site in SITES]
-    print("| Window |", " | ".join(SITES), "|\n| --- |" + " ---: |" * len(SITES))
-    for name, (days, steps) in WINDOWS.items():
-        users = (in_window(log, days, steps, least=11) for log in logs)
-        gains = (held_out_gain(each, Grid.even(steps), rng) for each in users)
-        print(f"| {name} |", " | ".join(f"{each:+.2f}" for each in gains), "|", flush=True)
+def real_users(window: str, logs: list[list[Floats]], rng: np.random.Generator) -> list[str]:
+    days, steps = WINDOWS[window]
+    users = (in_window(log, days, steps, least=11) for log in logs)
+    return [window, *(f"{held_out_gain(each, Grid.even(steps), rng):+.2f}" for each in users)]
 
 
-def known_rates(rng: np.random.Generator) -> None:
-    grid = Grid.even(365)
-    print("\n| Rate | Events | Gain over the KDE | 80% band holds | 95% band holds |")
-    print("| --- | ---: | ---: | ---: | ---: |")
-    for kind in ("steady", "smooth", "bursty", "on and off"):
-        for count in (20, 100, 500):
-            scores = []
-            for _ in range(60):
-                rate = simulated_rate(kind, count, rng)
-                events = draw(rate, rng)
-                bands = (fit(events, grid).band(grid, level) for level in (80, 95))
-                held = (np.mean((lo <= rate) & (rate <= hi)) for lo, hi in bands)
-                scores.append([gain(events, rate, grid), *held])
-            nats, narrow, wide = np.mean(scores, axis=0)
-            print(f"| {kind} | {count} | {nats:+.3f} | {narrow:.0%} | {wide:.0%} |", flush=True)
+def known_rates(kind: str, count: int, rng: np.random.Generator) -> list[str]:
+    grid, scores = Grid.even(365), []
+    for _ in range(60):
+        rate = simulated_rate(kind, count, rng)
+        events = draw(rate, rng)
+        bands = (fit(events, grid).band(grid, level) for level in (80, 95))
+        held = (np.mean((lo <= rate) & (rate <= hi)) for lo, hi in bands)
+        scores.append([gain(events, rate, grid), *held])
+    nats, narrow, wide = np.mean(scores, axis=0)
+    return [kind, str(count), f"{nats:+.3f}", f"{narrow:.0%}", f"{wide:.0%}"]
+
+
+def main() -> None:
+    logs, rng = [days_before_end(site) for site in SITES], np.random.default_rng(0)
+    print_table(["Window", *SITES], (real_users(window, logs, rng) for window in WINDOWS))
+    kinds, rng = ("steady", "smooth", "bursty", "on and off"), np.random.default_rng(0)
+    print_table(
+        ["Rate", "Events", "Gain over the KDE", "80% band holds", "95% band holds"],
+        (known_rates(kind, count, rng) for kind in kinds for count in (20, 100, 500)),
+    )
 
 
 if __name__ == "__main__":
-    real_users(np.random.default_rng(0))
-    known_rates(np.random.default_rng(0))
+    main()

@@ -6,6 +6,7 @@ import numpy as np
 
 from benchmarks.data import read_events
 from benchmarks.intensity_users import days_before_end, draw, in_window, simulated_rate
+from benchmarks.measuring import print_table
 from core.arrays import Floats
 from core.intensity import Grid, fit
 
@@ -26,6 +27,12 @@ def compare(events: Floats, grid: Grid) -> list[float]:
     ]
 
 
+def summarise(users: list[Floats], grid: Grid) -> list[str]:
+    apart, inside, converged, points, seconds = np.mean([compare(u, grid) for u in users], axis=0)
+    share = f"{round(converged * len(users))} of {len(users)}"
+    return [f"{apart:.0%}", f"{inside:.0%}", share, f"{points:.0f}", f"{seconds:.1f}"]
+
+
 def main() -> None:
     rng, year = np.random.default_rng(0), Grid.even(365)
     (coal,) = read_events("coal").values()
@@ -42,17 +49,9 @@ def main() -> None:
     cases["Ask Ubuntu"] = [real[index] for index in rng.permutation(len(real))[:USERS]], year
 
     fit(np.zeros(1), year, "mcmc")  # compile before timing
-    print(
-        "| Data | Mean difference, of the mean rate | Default inside the 95% band | Converged "
-        "| Inducing points | Seconds a user |\n| --- |" + " ---: |" * 5
-    )
-    for name, (users, grid) in cases.items():
-        apart, inside, converged, points, seconds = np.mean([compare(u, grid) for u in users], 0)
-        print(
-            f"| {name} | {apart:.1%} | {inside:.0%} | {round(converged * len(users))} of "
-            f"{len(users)} | {points:.0f} | {seconds:.1f} |",
-            flush=True,
-        )
+    header = ["Data", "Mean difference", "Default inside the 95% band", "Converged"]
+    header += ["Inducing points", "Seconds a user"]
+    print_table(header, ([name, *summarise(*case)] for name, case in cases.items()))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import xlogy
 
 from benchmarks.intensity_users import SITES, days_before_end, in_window
+from benchmarks.measuring import print_table
 from core.arrays import Floats
 from core.intensity import Grid, Outlook, fit
 
@@ -32,7 +33,7 @@ def losses(actual: Floats, mean: Floats, chance_of_none: Floats) -> Floats:
     return np.mean([deviance, (actual - mean) ** 2, (chance_of_none - (actual == 0)) ** 2], axis=1)
 
 
-def row(site: str, least: int) -> str:
+def row(site: str, least: int) -> list[str]:
     grid, found = Grid.even(DAYS), cases(site, least, np.random.default_rng(0))
     actual = np.array([count for _, count in found], float)
     outlooks = [Outlook.of(fit(past, grid), grid, HORIZON) for past, _ in found]
@@ -40,21 +41,18 @@ def row(site: str, least: int) -> str:
     average = np.array([len(past) for past, _ in found]) * HORIZON / DAYS
     ratios = losses(actual, mean, none) / losses(actual, average, np.exp(-average))
     lo, hi = np.array([each.interval(95) for each in outlooks]).T
-    cells = [
+    return [
+        site,
+        f"{least}+",
+        f"{len(found):,}",
         *(f"{ratio:.2f}" for ratio in ratios),
         f"{np.mean((lo <= actual) & (actual <= hi)):.1%}",
         f"{none.mean():.0%} / {np.mean(actual == 0):.0%}",
         f"{mean.sum() / actual.sum():.2f} / {average.sum() / actual.sum():.2f}",
     ]
-    return f"| {site} | {least}+ | {len(found):,} | {' | '.join(cells)} |"
 
 
 if __name__ == "__main__":
-    print(
-        "| Site | Past events | Cases | Deviance | Squared error | Brier | 95% interval holds "
-        "| None: foretold / seen | Total over actual: outlook / average |"
-    )
-    print("| --- |" + " ---: |" * 8)
-    for site in SITES:
-        for least in (1, 11):
-            print(row(site, least), flush=True)
+    header = ["Site", "Past events", "Cases", "Deviance", "Squared error", "Brier"]
+    header += ["95% interval holds", "None: foretold / seen", "Total: outlook / average"]
+    print_table(header, (row(site, least) for site in SITES for least in (1, 11)))

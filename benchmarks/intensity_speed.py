@@ -5,22 +5,18 @@ numbers of users as arguments.
 """
 
 import sys
-import tempfile
 import time
 import warnings
-from contextlib import suppress
 from itertools import cycle, islice
-from pathlib import Path
 
 import GPy
 import numpy as np
 import orjson
-import psutil
 
 from benchmarks.intensity_users import SITES, days_before_end, in_window
+from benchmarks.measuring import cpu_seconds, embedded, peak_bytes, print_table
 from core.arrays import Floats
 from core.intensity import Grid, fit
-from tests.harness import Deployment
 
 DAYS, BINS = 365, 73
 START = np.datetime64("2015-01-01T00:00:00")
@@ -61,9 +57,9 @@ def request(users: list[Floats], count: int) -> bytes:
     return orjson.dumps({"users": entries, "start": "2015-01-01", "end": "2016-01-01"})
 
 
-def time_service(users: list[Floats], count: int) -> dict[str, float]:
-    """Seconds and bytes a user, and the highest peak of memory among the service's processes."""
-    with tempfile.TemporaryDirectory() as folder, Deployment(folder) as deployment:
+def time_service(users: list[Floats], count: int, peer: float) -> list[str]:
+    """A row of the table. The peak of memory is the highest among the service's processes."""
+    with embedded() as deployment:
         service, api = deployment.serve(workers=1), deployment.api
         api.run("intensities", request(users, 10))
         body = request(users, count)
@@ -71,7 +67,7 @@ def time_service(users: list[Floats], count: int) -> dict[str, float]:
         job = api.submit("intensities", body)
         peak = 0
         while not job["finished_at"]:
-            job = api.json(f"/v1/jobs/{job['id']}", wait=1)
+            job = api.json(f"/v1/jobs/{job['id']}", wait=0.5)
             peak = max(peak, *map(peak_bytes, service.family()))
         wall, cpu = time.perf_counter() - began, cpu_seconds(service.family()) - cpu_before
         assert job["status"] == "succeeded", job["error"]
@@ -81,18 +77,15 @@ def time_service(users: list[Floats], count: int) -> dict[str, float]:
             api.get(f"/v1/intensities/{job['id']}?limit=1000&offset={offset}").raise_for_status()
         reading = (time.perf_counter() - began) / read
         ((stored,),) = deployment.sql("SELECT avg(length(state)) FROM results")
-    return {"wall": wall / count, "cpu": cpu / count, "read": reading, "peak": peak, "fit": stored}
-
-
-def cpu_seconds(processes: list[psutil.Process]) -> float:
-    return sum(sum(process.cpu_times()[:4]) for process in processes)
-
-
-def peak_bytes(process: psutil.Process) -> int:
-    with suppress(OSError, IndexError):  # it has just ended
-        status = Path(f"/proc/{process.pid}/status").read_text()
-        return 1024 * int(status.split("VmHWM:")[1].split()[0])
-    return 0
+    return [
+        f"{count:,}",
+        f"{wall:.1f}",
+        f"{cpu / count * 1e3:.2f}",
+        f"{peer * count / cpu:.0f}×",
+        f"{reading * 1e3:.2f}",
+        f"{peak / 1e6:,.0f}",
+        f"{stored:,.0f}",
+    ]
 
 
 def main(counts: list[int]) -> None:
@@ -103,18 +96,9 @@ def main(counts: list[int]) -> None:
     print(
         f"GPy {peer * 1e3:.0f} ms a user; the fit alone {alone * 1e3:.2f} ms, {peer / alone:.0f}×\n"
     )
-    print(
-        "| Users | Seconds | ms a user | CPU ms a user | GPy's CPU time over ours "
-        "| Reading back, ms a user | Peak MB | Bytes a fit |\n|" + " ---: |" * 8
-    )
-    for count in counts:
-        took = time_service(users, count)
-        print(
-            f"| {count:,} | {took['wall'] * count:.1f} | {took['wall'] * 1e3:.2f} "
-            f"| {took['cpu'] * 1e3:.2f} | {peer / took['cpu']:.0f}× | {took['read'] * 1e3:.2f} "
-            f"| {took['peak'] / 1e6:.0f} | {took['fit']:,.0f} |",
-            flush=True,
-        )
+    header = ["Users", "Seconds", "CPU ms a user", "GPy's time over ours"]
+    header += ["Reading back, ms a user", "Peak MB", "Bytes a fit"]
+    print_table(header, (time_service(users, count, peer) for count in counts))
 
 
 if __name__ == "__main__":
