@@ -122,7 +122,8 @@ def _frequency_of_days(days: Ints) -> Frequency:
     # The first or last working day of each month, say.
     near_day = len(gaps) > 2 and common < 7 and np.ptp(days - month_start(months)) <= 6 * DAY
     if gaps.min() >= 25 and (_on_same_day(days) or near_day) and months[-1] > months[0]:
-        return Frequency.of_months(_step(np.diff(np.unique(months)), (3, 12)) or 1, at_end=False)
+        month_gaps = months[1:] - months[:-1]
+        return Frequency.of_months(_step(month_gaps[month_gaps > 0], (3, 12)) or 1, at_end=False)
     if step := _step(gaps, (7,)):
         return Frequency.of_ticks(step * DAY)
     weekly = common % 7 == 0 or (len(gaps) > 3 and gaps.min() > 3 and np.mean(gaps == 7) > 0.6)
