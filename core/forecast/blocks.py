@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.arrays import Floats
+import numpy as np
 
 TREND, DAILY, WEEKLY, YEARLY, HOLIDAYS = "trend", "daily", "weekly", "yearly", "holidays"
 EVENT, REGRESSOR = "event:", "regressor:"  # before the user's name for it
@@ -10,7 +10,7 @@ EVENT, REGRESSOR = "event:", "regressor:"  # before the user's name for it
 
 class Block(NamedTuple):
     part: str  # the component that it is shown in
-    columns: Floats  # (N, k)
+    columns: np.ndarray  # (N, k) numbers or flags
     variance: float  # of each coefficient; if it is learned, a guess relative to the series' noise
     mean: float = 0.0
     learned: bool = True

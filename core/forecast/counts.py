@@ -30,7 +30,8 @@ class SmallCounts:
 
     @classmethod
     def of(cls, latent: Floats, variance: Floats, dispersion: Floats) -> "SmallCounts":
-        mean, variance = np.exp(latent), np.minimum(variance, _LARGEST_VARIANCE)
+        variance = np.minimum(variance, _LARGEST_VARIANCE)
+        mean = np.exp(latent + np.minimum(variance, 1) / 2)
         success = np.minimum(1 / (dispersion + mean * np.expm1(variance)), _NEAR_POISSON)
         return cls(mean * success / (1 - success), success)
 

@@ -17,7 +17,7 @@ _TURNS, _MOST_TURNS = 2, 6  # more than the first only while a variance is still
 _LONGEST_STEP = 1.5  # in log variance
 _DAMPING = 0.3
 _FREEDOM_COST = 1.2  # points' worth of noise that each fitted coefficient takes with it
-_LARGEST_SURPRISE = 9.0
+_LARGEST_SURPRISE, _NOISIEST = 9.0, 20.0
 _NEXT_HOUR, _OTHER_KIND_OF_DAY = 0.4, 0.3  # how far their errors speak for an hour of the week
 
 
@@ -101,13 +101,14 @@ def _first_regression(problem: Problem, variances: Floats) -> Regression:
 def _noisiness(problem: Problem, current: Floats, surprise: Floats, recency: Floats) -> Floats:
     """Each slot's share of the errors, shrunk towards that of its neighbours and towards 1."""
     at, surprise = problem.at, np.minimum(surprise, _LARGEST_SURPRISE)
-    if at.slots == 1 or not surprise.any():
+    if at.slots == 1:
         return current
-    excess = surprise / surprise.mean() * current[at.slot] - 1
+    excess = surprise / max(surprise.mean(), 0.1) * current[at.slot] - 1
     sums = np.array([np.bincount(at.slot, each, at.slots) for each in (excess * recency, recency)])
     if at.slots == HOURS_A_WEEK:
         week, weekend = sums.reshape(2, 7, 24), np.arange(7) >= SATURDAY
         week = week + _NEXT_HOUR * (np.roll(week, 1, axis=2) + np.roll(week, -1, axis=2))
         sums = (np.where(weekend[:, None] == weekend, 1, _OTHER_KIND_OF_DAY) @ week).reshape(2, -1)
     # The more the slots have been seen to differ, the less they are taken to be alike.
-    return 1 + sums[0] / (sums[1] + problem.tuning.slot_evidence / (1 + 5 * current.var()))
+    doubt = problem.tuning.slot_evidence / (1 + 5 * current.var())
+    return (1 + sums[0] / (sums[1] + doubt)).clip(1 / _NOISIEST, _NOISIEST)

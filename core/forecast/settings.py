@@ -18,4 +18,3 @@ class Settings:
     events: Mapping[str, Times] = field(default_factory=dict)
     transform: str = AUTO  # or a name in TRANSFORMS
     gp: Options = field(default_factory=Options)
-    seed: int = 0

@@ -1,6 +1,7 @@
 """Public holidays, the days around them and the turn of the year, as a table with a row a day."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache
 
 import holidays
@@ -9,12 +10,14 @@ from dateutil.easter import easter as easter_sunday
 
 from core.arrays import Bools, Floats, Ints
 from core.errors import DataError
-from core.forecast.moments import SATURDAY, weekday_of
+from core.forecast.moments import DAYS_A_YEAR, SATURDAY, weekday_of
 
 # How much each day from 21 December to 4 January is like a day off, where Christmas is kept.
 _YEAR_END = np.array([0.15, 0.25, 0.45, 0.9, 1.0, 0.9, 0.6, 0.6, 0.6, 0.6, 0.8, 1.0, 0.5, 0.2, 0.1])
 _YEAR_END_SPANS = ((0, 3), (3, 4), (4, 5), (5, 6), (6, 10), (10, 11), (11, 12), (12, 15))
-_DAYS_BEFORE_NEW_YEAR = 11
+_DAYS_BEFORE_NEW_YEAR, _CHRISTMAS_SPAN = 11, 2
+_EASTER = (1.0, 0.6, 0.8, 1.0)  # from Friday to Monday
+_KNOWN_YEARS = range(1583, 4100)  # for which Easter can be reckoned
 
 
 def check_country(country: str | None, subdivision: str | None) -> None:
@@ -38,13 +41,13 @@ def check_country(country: str | None, subdivision: str | None) -> None:
 @dataclass(frozen=True)
 class DayTable:
     first_day: int
-    off: Floats  # (days,) 1 on a holiday
+    off: Bools  # (days,) on a holiday
+    named: Bools  # (days, names)
+    shared: Bools  # (days, 4) any holiday's eve, morrow, bridge day and long weekend
+    around: Bools  # (days, 2 names) each holiday's eve, and its morrow
     year_end: Floats  # (days,)
+    turn: Bools  # (days, spans) the parts of the year's end
     easter: Floats  # (days,)
-    shared: Floats  # (days, 4) any holiday's eve, morrow, bridge day and long weekend
-    named: Floats  # (days, names)
-    around: Floats  # (days, 2 names) each holiday's eve, and its morrow
-    turn: Floats  # (days, spans) the parts of the year's end
 
 
 @dataclass(frozen=True)
@@ -66,55 +69,58 @@ class SpecialDays:
 
     def off(self, days: Ints) -> Bools:
         table, rows = self.rows(days)
-        return table.off[rows] > 0
+        return table.off[rows]
 
     @lru_cache(maxsize=16)  # noqa: B019 (a batch's series share these few small objects)
     def _table(self, years: range) -> DayTable:
         first, last = _new_year(years.start), _new_year(years.stop)
-        off, named = np.zeros(last - first), np.zeros((last - first, len(self.names)))
-        year_end, turn = np.zeros_like(off), np.zeros((len(off), len(_YEAR_END_SPANS)))
-        christmas = self.country is None
+        off, named = np.zeros(last - first, bool), np.zeros((last - first, len(self.names)), bool)
         for year in years:
             for day, name in _holidays(self.country, self.subdivision, year):
-                off[day - first] = 1
-                christmas |= day == _new_year(year + 1) - 7
+                off[day - first] = True
                 if name in self.names:
-                    named[day - first, self.names.index(name)] = 1
-        easter = np.zeros_like(off)
-        for year in years[1:]:
-            sunday = int(np.datetime64(easter_sunday(min(max(year, 1), 9999))).astype(int)) - first
-            easter[sunday - 2 : sunday + 2] = 1, 0.6, 0.8, 1
-            start = _new_year(year) - _DAYS_BEFORE_NEW_YEAR - first
-            year_end[start : start + len(_YEAR_END)] = _YEAR_END
-            for column, (begin, end) in enumerate(_YEAR_END_SPANS):
-                turn[start + begin : start + end, column] = 1
+                    named[day - first, self.names.index(name)] = True
+        year_end, turn, easter = _feasts(years)
+        ordinary = (~off & (year_end == 0))[:, None]
+        if self.country and not off[turn[:, _CHRISTMAS_SPAN]].any():
+            year_end[:] = 0
 
         weekend = weekday_of(np.arange(first, last)) >= SATURDAY
-        ordinary = (off == 0) & (year_end == 0)
-        free = weekend | (off > 0)
-        eve, morrow = np.roll(off, -1), np.roll(off, 1)
-        bridge = np.roll(free, 1) & np.roll(free, -1) & ~weekend
-        long_weekend = weekend & (eve + morrow + np.roll(off, -2) + np.roll(off, 2) > 0)
-        shared = np.column_stack([eve * ~weekend, morrow * ~weekend, bridge, long_weekend])
-        around = np.hstack([np.roll(named, -1, axis=0), np.roll(named, 1, axis=0)])
-        return DayTable(
-            first,
-            off,
-            year_end * (1 - off) * christmas,
-            easter * (1 - off),
-            shared * ordinary[:, None],
-            named,
-            around * ordinary[:, None],
-            turn,
+        eve, morrow, free = np.roll(off, -1), np.roll(off, 1), weekend | off
+        bridge = np.roll(free, 1) & np.roll(free, -1)
+        long_weekend = weekend & (eve | morrow | np.roll(off, -2) | np.roll(off, 2))
+        shared = np.column_stack(
+            [eve & ~weekend, morrow & ~weekend, bridge & ~weekend, long_weekend]
         )
+        around = np.hstack([np.roll(named, -1, axis=0), np.roll(named, 1, axis=0)])
+        shared, around = shared & ordinary, around & ordinary
+        return DayTable(first, off, named, shared, around, year_end * ~off, turn, easter * ~off)
+
+
+def _feasts(years: range) -> tuple[Floats, Bools, Floats]:
+    """The table's `year_end`, `turn` and `easter`, which no country's calendar is needed for."""
+    first, count = _new_year(years.start), _new_year(years.stop) - _new_year(years.start)
+    year_end, easter = np.zeros(count), np.zeros(count)
+    turn = np.zeros((count, len(_YEAR_END_SPANS)), bool)
+    for year in years[1:]:
+        start = _new_year(year) - _DAYS_BEFORE_NEW_YEAR - first
+        year_end[start : start + len(_YEAR_END)] = _YEAR_END
+        for column, (begin, end) in enumerate(_YEAR_END_SPANS):
+            turn[start + begin : start + end, column] = True
+        if year in _KNOWN_YEARS:
+            friday = _day(easter_sunday(year)) - 2 - first
+            easter[friday : friday + len(_EASTER)] = _EASTER
+    return year_end, turn, easter
 
 
 def _years_around(days: Ints) -> range:
-    """The years of these days and one more on each side, so that every day has its neighbours."""
-    first, last = (
-        np.array([days.min(), days.max()], "datetime64[D]").astype("datetime64[Y]").view(int)
-    )
-    return range(1970 + int(first) - 1, 1970 + int(last) + 2)
+    """The years of these days and more on each side, so that every day has its neighbours."""
+    first, last = (1970 + int(day // DAYS_A_YEAR) for day in (days.min(), days.max()))
+    return range(first - 1, last + 2)
+
+
+def _day(when: date) -> int:
+    return (when - date(1970, 1, 1)).days
 
 
 def _new_year(year: int) -> int:
@@ -124,13 +130,13 @@ def _new_year(year: int) -> int:
 @cache
 def _holidays(country: str | None, subdivision: str | None, year: int) -> list[tuple[int, str]]:
     """Each holiday's day and name. A day observed in lieu takes its holiday's name."""
-    if country is None or not 1 < year < 9999:
+    if country is None or year not in _KNOWN_YEARS:
         return []
     check_country(country, subdivision)
     calendar = holidays.country_holidays(country, subdivision, year, language="en_US")
     return [
-        (int(np.datetime64(date).astype(int)), name.partition(" (")[0])
-        for date in sorted(calendar)
-        for name in calendar.get_list(date)
-        if date.year == year
+        (_day(when), name.partition(" (")[0])
+        for when in sorted(calendar)
+        for name in calendar.get_list(when)
+        if when.year == year
     ]

@@ -24,7 +24,7 @@ from core.forecast.tracking import PERSISTENCE, Emission
 from core.gp import Component
 
 _COLUMNS = 32  # solved at once, so that memory stays linear in the series' length
-_PATH_CELLS = 2**22
+_PATH_CELLS = 2**21
 _REMEMBERED = 1000  # points before the first query that still bear on how paths hang together
 
 

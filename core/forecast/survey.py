@@ -17,7 +17,7 @@ _USUAL_NOISE = 0.012  # of a log rate, where counting hides it
 _NEAR, _LOCAL = 7, 15  # points
 _GROSS = 1.5  # times the range of the middle 80%, beyond that range
 _BURST = 8  # a count that is not found beside a zero by chance
-_COMMON = 0.05
+_COMMON, _MOSTLY = 0.05, 0.8
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,11 @@ def _burstiness(counts: Floats, at: Moments) -> float:
     zero = counts == 0
     if not zero.any():
         return 1.0
-    closed = np.bincount(at.slot, ~zero) < 0.1 * np.bincount(at.slot)
+    closed = np.bincount(at.slot, ~zero) < 0.1 * np.bincount(at.slot) * (zero.mean() < _MOSTLY)
     beside = np.maximum(np.roll(counts, 1), np.roll(counts, -1)) >= _BURST
-    if np.count_nonzero(zero & beside & ~closed[at.slot]) <= max(2, _COMMON * len(counts)):
+    if np.count_nonzero(zero & beside & ~closed[at.slot]) <= max(
+        2, _COMMON * np.count_nonzero(counts)
+    ):
         return 1.0
     return max(1.0, float(np.sum(np.diff(counts) ** 2) / 2 / counts.sum()))
 

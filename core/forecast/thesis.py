@@ -15,7 +15,6 @@ from core.forecast.shape import NORMAL, Shape
 from core.forecast.statespace import Query, StateSpace
 
 _TRUSTED = 2.0  # times the usual noise: noisier points are drawn towards the smoothed series
-_LEAST_SHARE = 0.1  # of the model's variance that is not put down to counting
 _GROSS = 8.0  # times the range of the middle 80% of the values
 
 
@@ -136,14 +135,11 @@ class Thesis:
         self, own: tuple[Floats, Floats], effects: Floats, doubt: Floats | float, dispersion: Floats
     ) -> Latent:
         transform = self.handover.layer.problem.transform
-        variance = own[1] / transform.stretch**2
-        # The model took the noise of counting for its own; the predictive adds that back by rate.
-        variance = np.maximum(variance - self._counting, _LEAST_SHARE * variance)
+        variance = own[1] / transform.stretch**2 * self._own_share
         return Latent(transform.from_user(own[0]) + effects, variance + doubt, dispersion)
 
     @cached_property
-    def _counting(self) -> float:
-        layer = self.handover.layer
-        if not layer.problem.transform.counted:
-            return 0.0
-        return float(np.median(layer.linear.emission.dispersion * np.exp(-layer.smoothed())))
+    def _own_share(self) -> float:
+        """Of the model's variance. The rest is counting, which the predictive adds back by rate."""
+        track = self.handover.layer.linear.track
+        return float(np.median(1 - track.counting * track.precisions))

@@ -18,7 +18,9 @@ SHOCKED_STATES = 3  # short term, medium term and level: the first states of eve
 PERSISTENCE = 0.982  # of the log volatility, from one point to the next
 _OUTLIER = SHOCKED_STATES  # the last of a surprise's causes
 _LOUDEST = 6.5  # the squared error beyond which volatility reacts no more
+_GROSS = 0.99  # an outlier that loses this much of its weight says nothing of the volatility
 _TAIL_DEGREES = 4.0  # of the Student-t that judges the points looked ahead to
+_RULED_OUT = 3.0  # nats behind the likeliest cause
 _DOUBT = 0.05  # about the size of a shock, as a share of it
 _COST_OF_SIZE, _LARGEST_SIZE = 0.08, 100.0  # nats against a shock for each standard deviation
 
@@ -108,7 +110,8 @@ def track(
             state[i] += gains[t, i] * precisions[t] * error
             states[t, i] = state[i]
         news = doubt / (doubt + counting[t]) * (min(surprise, _LOUDEST) - 1.0)
-        log_volatility = PERSISTENCE * log_volatility + tuning.reaction * news
+        if excess[t] * precisions[t] < _GROSS:
+            log_volatility = PERSISTENCE * log_volatility + tuning.reaction * news
     volatility[n] = np.exp(log_volatility)
     return Track(
         working, counting, excess, shocks, volatility, gains, precisions, states, covariance
@@ -168,14 +171,14 @@ def _look_ahead(
             left = 0.0 if cause == _OUTLIER else jump * np.exp(-elapsed * rates[cause])
             doubt = variance + volatility * white[later] + (_DOUBT * left) ** 2
             misfit = _surprise(y[later], latent + left, doubt, dispersion[later]) / _TAIL_DEGREES
-            costs[cause] += 0.5 * np.log(doubt + dispersion[later] / (y[later] + 1.0))
+            costs[cause] += 0.5 * np.log(doubt + dispersion[later] / (abs(y[later]) + 1.0))
             costs[cause] += 0.5 * (_TAIL_DEGREES + 1.0) * np.log1p(misfit)
     least, total = costs[0], 0.0
     for cause in range(len(costs)):
         least = min(least, costs[cause])
     for cause in range(len(costs)):
-        # Squared, since even a small share of a huge jump would move the level.
-        costs[cause] = np.exp(least - costs[cause]) ** 2
+        # Sharpened and cut off, since even a small share of a huge jump would move the level.
+        costs[cause] = np.exp(2 * (least - costs[cause])) * (costs[cause] - least < _RULED_OUT)
         total += costs[cause]
     for cause in range(len(costs)):
         costs[cause] /= total

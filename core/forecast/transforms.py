@@ -10,6 +10,7 @@ from core.forecast.moments import Cadence
 from core.forecast.settings import AUTO
 
 LOG, SQRT, NONE = TRANSFORMS = ("log", "sqrt", "none")
+LARGEST_LOG = 100.0  # of a value in units, so that nothing overflows
 _FEW = 10  # a month: below it, counts need their own likelihood more than the root
 _LARGEST_COUNT = 2.0**53
 
@@ -22,6 +23,7 @@ class Transform:
     counted: bool  # the noise of counting units adds to the noise on the log scale
     whole: bool  # every value is a whole number of units
     nonnegative: bool
+    least_log: float = -LARGEST_LOG
 
     @classmethod
     def choose(cls, y: Floats, name: str, cadence: Cadence) -> "Transform":
@@ -47,7 +49,8 @@ class Transform:
         if name == SQRT:
             return cls(name, 0.0, float(np.median(y) or y.mean() or 1.0), False, False, True)
         if whole:
-            return cls(name, 0.0, _common_divisor(y), True, True, True)
+            # However long a run of zeros, an event stays possible.
+            return cls(name, 0.0, _common_divisor(y), True, True, True, np.log(0.25 / len(y)))
         return cls(name, 0.0, float(np.quantile(y[y > 0], 0.05)), bool(y.min() == 0), False, True)
 
     @property
@@ -79,7 +82,7 @@ class Transform:
     def values(self, latent: Floats) -> Floats:
         transformed = self.to_user(latent)
         if self.name == LOG:
-            return np.exp(transformed)
+            return self.unit * np.exp(np.minimum(latent, LARGEST_LOG))
         return np.maximum(transformed, 0) ** 2 if self.name == SQRT else transformed
 
     @property

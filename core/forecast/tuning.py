@@ -48,28 +48,31 @@ class Tuning(NamedTuple):
 
     threshold: float = 3.6  # in standard deviations: beyond it, a point is an outlier or a shock
     lookahead: int = 12
-    short_term_odds: float = 0.22  # of a shock to that state, against an outlier
-    medium_term_odds: float = 0.37
-    level_odds: float = 0.14
+    short_term_odds: float = 0.6  # of a shock to that state, against an outlier
+    medium_term_odds: float = 0.25
+    level_odds: float = 1.0
     odds_evidence: float = 0.4  # in surprises
 
-    width: float = 1.08  # of intervals, before the series' own errors are seen
-    width_evidence: float = 26.0
+    width: float = 1.06  # of intervals, before the series' own errors are seen
+    width_evidence: float = 32.0
     shape_evidence: float = 1300.0
-    error_memory: float = 40.0
+    error_memory: float = 60.0
 
 
 TUNINGS = {
     Cadence.SUBDAILY: Tuning(
         short_term_variance=0.43,
         level_variance=1.1,
-        slope_variance=1.0,
+        slope_variance=0.8,
         season_strength_variance=0.0097,
         memory=1200.0,
-        short_term_length=2.7,
+        spread=1.3,
+        short_term_length=2.9,
+        medium_term_length=16.0,
         season_strength_cycles=3.2,
         season_shape_cycles=15.0,
         drifting_harmonics=1,
+        season_variance=0.95,
         year_end_variance=1.4,
         year_end_day_variance=0.16,
         effect_evidence=3.1,
@@ -78,14 +81,14 @@ TUNINGS = {
         short_term_power=0.69,
         dispersion_power=0.92,
         lowness_power=0.0,
-        threshold=4.2,
+        reaction=0.05,
+        threshold=4.3,
         lookahead=36,
-        short_term_odds=0.49,
         medium_term_odds=0.018,
         level_odds=0.00091,
         odds_evidence=5.0,
         width=1.03,
-        width_evidence=91.0,
+        width_evidence=75.0,
         shape_evidence=340.0,
         error_memory=240.0,
     ),
@@ -101,14 +104,13 @@ TUNINGS = {
         fast_year_variance=0.099,
         effect_evidence=1.1,
         threshold=3.2,
-        short_term_odds=0.41,
-        medium_term_odds=0.14,
-        level_odds=0.052,
+        short_term_odds=0.4,
+        medium_term_odds=0.12,
+        level_odds=0.15,
         odds_evidence=5.0,
         width=1.04,
         width_evidence=110.0,
         shape_evidence=140.0,
-        error_memory=79.0,
     ),
     Cadence.MONTHLY: Tuning(
         short_term_variance=0.83,
@@ -131,9 +133,9 @@ TUNINGS = {
         short_term_power=0.5,
         reaction=0.08,
         threshold=2.9,
-        short_term_odds=0.41,
-        medium_term_odds=0.11,
-        level_odds=0.058,
+        short_term_odds=0.4,
+        medium_term_odds=0.1,
+        level_odds=0.12,
         odds_evidence=5.0,
         width=0.966,
         width_evidence=120.0,

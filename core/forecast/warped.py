@@ -12,8 +12,7 @@ from core.forecast.transforms import LOG, SQRT, Transform
 _NODES = np.linspace(-5, 5, 51)
 _WEIGHTS = np.exp(-(_NODES**2) / 2) / np.exp(-(_NODES**2) / 2).sum()
 _TINY = 1e-300
-_LARGEST_LOG = 300.0
-_KNEE = 1.5  # this far above its centre, exp goes on as a line: a heavy tail keeps a sane mean
+_KNEE = 1.3  # this far above its centre, exp goes on as a line: a heavy tail keeps a sane mean
 _FLATTENING = 0.3  # errors of real counts are less skewed than a log-normal's
 
 
@@ -51,7 +50,7 @@ class Warped:
     def at_scores(self, scores: Floats) -> Floats:
         y = self.centre + self.spread * self.shape.error(scores)
         if self.transform.name == LOG:
-            knee = np.minimum(self.centre + _KNEE, _LARGEST_LOG)
+            knee = self.centre + _KNEE
             y = np.exp(np.minimum(y, knee)) * (1 + np.maximum(y - knee, 0)) - self.shift
         elif self.transform.name == SQRT:
             y = np.maximum(y, 0) ** 2

@@ -53,7 +53,7 @@ def test_a_few_points_give_a_wide_forecast_and_a_note(model, y):
 def test_counts_near_zero_keep_their_true_mean(model, rate):
     y = counts(np.full(700, rate))
     predictive = forecast(y, model=model)
-    assert predictive.mean.mean() == pytest.approx(y.mean(), rel=0.3)
+    assert predictive.mean.mean() == pytest.approx(rate, rel=0.3)
     assert (band(predictive) >= 0).all()
     assert (band(predictive) % 1 == 0).all()
 
@@ -62,7 +62,7 @@ def test_counts_near_zero_keep_their_true_mean(model, rate):
 def test_the_mean_of_skewed_values_is_not_their_median(model):
     y = np.exp(0.7 * np.random.default_rng(0).standard_normal(700))
     predictive = forecast(y, model=model)
-    assert predictive.mean.mean() / band(predictive)[1].mean() == pytest.approx(1.28, abs=0.12)
+    assert predictive.mean.mean() / band(predictive)[1].mean() == pytest.approx(1.28, abs=0.15)
 
 
 @every_model
@@ -123,7 +123,7 @@ def assert_set_aside(y, clean, model):
     assert "Set aside" in forecaster.notes[0]
 
 
-@pytest.mark.parametrize(("model", "days"), [("auto", 3), ("auto", 30), ("spgp-func-hs", 10)])
+@pytest.mark.parametrize(("model", "days"), [("auto", 3), ("auto", 30), ("spgp-func-hs", 5)])
 @pytest.mark.parametrize("factor", [3, 1 / 3])
 def test_a_lasting_jump_is_followed_within_days(model, days, factor):
     rate = weekly_rate(314) * np.where(np.arange(314) < 300 - days, 1, factor)

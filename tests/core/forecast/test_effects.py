@@ -106,7 +106,9 @@ def test_an_event_recurs_on_its_future_date(model):
 
 
 def test_an_event_with_no_past_is_noted():
-    forecaster = fit(dated(counts(weekly_rate(60))), Settings(events={"sale": START + np.array([70])}))
+    forecaster = fit(
+        dated(counts(weekly_rate(60))), Settings(events={"sale": START + np.array([70])})
+    )
     assert "event:sale is unknown" in forecaster.notes[0]
 
 
