@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Floats, Times
+from core.arrays import Bools, Floats, Times
 from core.errors import DataError
 from core.forecast import holiday_effects
 from core.forecast.blocks import EVENT, REGRESSOR, TREND, Block
@@ -50,19 +50,20 @@ class Effects:
             elif self.cadence is Cadence.WEEKLY:
                 yield from holiday_effects.period_blocks(at, self.days, round(step / DAY))
         for name, times in self.events.items():
-            yield Block(EVENT + name, self._occurrences(at, times)[:, None], _EVENT_VARIANCE)
+            yield Block(EVENT + name, occurrences(self.axis, at, times)[:, None], _EVENT_VARIANCE)
         for name, column in zip(self.regressor_scales, standardised.T, strict=True):
             yield Block(REGRESSOR + name, column[:, None], _REGRESSOR_VARIANCE)
 
-    def _occurrences(self, at: Moments, times: Times) -> Floats:
-        if not self.axis.dated:
-            raise DataError("events need dates, but ds are plain numbers; give them as regressors")
-        times = np.asarray(times, "datetime64[us]")
-        days = times.astype("datetime64[D]")
-        whole_day = (times == days) & (self.cadence in (Cadence.SUBDAILY, Cadence.DAILY))
-        steps = self.axis.locate(Stamps(times[~whole_day]))
-        on = np.isin(at.day, days[whole_day].view(np.int64)) | np.isin(at.x, steps)
-        return on.astype(float)
+
+def occurrences(axis: Axis, at: Moments, times: Times) -> Bools:
+    """Which points fall on an event's times."""
+    if axis.step_seconds is None:
+        raise DataError("events need dates, but ds are plain numbers; give them as regressors")
+    times = np.asarray(times, "datetime64[us]")
+    days = times.astype("datetime64[D]")
+    whole_day = (times == days) & (axis.step_seconds <= DAY)
+    steps = axis.locate(Stamps(times[~whole_day]))
+    return np.isin(at.day, days[whole_day].view(np.int64)) | np.isin(at.x, steps)
 
 
 def regressor_scales(regressors: Regressors, count: int) -> dict[str, tuple[float, float]]:

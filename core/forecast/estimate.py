@@ -6,13 +6,13 @@ from core.arrays import Floats
 from core.forecast.design import Design
 from core.forecast.moments import Moments
 from core.forecast.problem import Problem
-from core.forecast.process import DISPERSION, NOISE
+from core.forecast.process import Term
 from core.forecast.system import System
 from core.forecast.tracking import Emission, Track, track
 
 
 class Estimate(NamedTuple):
-    variances: Floats  # of each of process.TERMS
+    variances: Floats  # of each of process.Term
     coefficients: Floats  # (p,) of the effects
     coefficient_variances: Floats  # (p,) of their priors
     noisiness: Floats  # (slots,) the functional noise: a factor on the noise of each slot
@@ -29,12 +29,12 @@ def emit(
 ) -> Emission:
     effects, season, holidays = (design @ (estimate.coefficients[:, None] * problem.prior.roles)).T
     noisiness, tuning = estimate.noisiness[at.slot], problem.tuning
-    dispersion = estimate.variances[DISPERSION] * problem.transform.counted
+    dispersion = estimate.variances[Term.DISPERSION] * problem.transform.counted
     return Emission(
         effects.copy(),
         problem.process.vary(loadings, season, noisiness),
         # No holiday repeats itself exactly.
-        estimate.variances[NOISE] * noisiness + tuning.holiday_noise * holidays**2,
+        estimate.variances[Term.NOISE] * noisiness + tuning.holiday_noise * holidays**2,
         dispersion * noisiness**tuning.dispersion_power,
     )
 

@@ -8,12 +8,14 @@ import numpy as np
 from core import gp
 from core.arrays import Bools, Floats, Ints, PlainData
 from core.errors import DataError
+from core.forecast.blocks import EVENT, REGRESSOR
 from core.forecast.effects import Regressors
 from core.forecast.notes import notes_on
-from core.forecast.predictive import Predictive
+from core.forecast.posterior import Posterior, Query
+from core.forecast.predictive import Latent, Predictive
 from core.forecast.problem import Problem
 from core.forecast.settings import AUTO, Settings
-from core.forecast.statespace import Query, StateSpace
+from core.forecast.statespace import StateSpace
 from core.forecast.storage import Stored
 from core.forecast.thesis import Thesis
 from core.timeline import Series
@@ -40,18 +42,22 @@ class Surprises(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecaster:
-    series: Series
-    notes: list[str]
-    _layer: StateSpace
-    _model: StateSpace | Thesis
+    _series: Series
+    _regressors: Regressors
     _stored: Stored
+    _layer: Posterior
+    _model: StateSpace | Thesis
 
     @property
     def model(self) -> str:
         return self._model.name
 
+    @property
+    def notes(self) -> list[str]:
+        return notes_on(self._series, self._layer.problem, self._model.outliers)
+
     def predict(self, x: Floats, regressors: Regressors | None = None) -> Predictive:
-        return self._predict(self._query(x, regressors))
+        return self._observed(self._model.predict(self._query(x, regressors)))
 
     def sample(
         self,
@@ -62,10 +68,10 @@ class Forecaster:
         prior: bool = False,
     ) -> Floats:
         """Joint paths of observations (count, len(x)), whose marginals are those of `predict`."""
-        query = self._query(x, regressors)
+        query, model = self._query(x, regressors), self._model
         if prior:
-            return self._layer.problem.transform.values(self._model.prior_paths(query, count, rng))
-        return self._predict(query).at_scores(self._model.scores(query, count, rng))
+            return self._layer.problem.transform.values(model.prior_paths(query, count, rng))
+        return self._observed(model.predict(query)).at_scores(model.scores(query, count, rng))
 
     def components(self, x: Floats, regressors: Regressors | None = None) -> Components:
         transform = self._layer.problem.transform
@@ -78,15 +84,13 @@ class Forecaster:
         return Components(transform.name, parts)
 
     def surprises(self) -> Surprises:
-        problem, y = self._layer.problem, self.series.y
-        kept = problem.kept
+        kept, y = self._layer.problem.kept, self._series.y
         surprises = Surprises(np.empty(len(y)), np.empty(len(y)), ~kept)
-        surprises.outlier[kept] = self._model.outliers()
-        judged = [
-            (kept, Predictive(self._model.leave_one_out(), problem.transform, self._model.shape))
-        ]
+        surprises.outlier[kept] = self._model.outliers
+        judged = [(kept, self._observed(self._model.leave_one_out()))]
         if not kept.all():
-            judged.append((~kept, self.predict(self.series.x[~kept])))
+            regressors = {name: values[~kept] for name, values in self._regressors.items()}
+            judged.append((~kept, self.predict(self._series.x[~kept], regressors)))
         for where, predictive in judged:
             surprises.expected[where] = predictive.mean
             surprises.probability[where] = predictive.tail_probability(y[where])
@@ -99,22 +103,27 @@ class Forecaster:
         return self._model.next_observations(self._query(candidates, typical), count)
 
     def describe(self) -> PlainData:
-        description = self._model.describe()
-        description["hyperparameters"] |= self._layer.effect_sizes()
-        return description | {"transform": self._layer.problem.transform.name}
+        """What was learned, on the scale of the transformed values, ready for JSON."""
+        layer, description = self._layer, self._model.describe()
+        effects, transform = layer.problem.effects, layer.problem.transform
+        spreads = {EVENT + name: 1.0 for name in effects.events}
+        spreads |= {REGRESSOR + name: sd for name, (_, sd) in effects.regressor_scales.items()}
+        for name, spread in spreads.items():
+            (coefficient,) = layer.regression.coefficients[layer.columns_of(name)].tolist()
+            size = coefficient * transform.stretch / spread
+            description["hyperparameters"][f"{name}.coefficient"] = size
+        return description | {"transform": transform.name}
 
     def state(self) -> PlainData:
-        thesis = self._model.fit.state() if isinstance(self._model, Thesis) else None
-        return self._stored.plain(thesis)
+        return self._stored.plain(self._model.state())
 
     def _query(self, x: Floats, regressors: Regressors | None) -> Query:
         if not len(x):
             raise DataError("there are no times to predict; give at least one")
         return self._layer.query(np.asarray(x, float), regressors or {})
 
-    def _predict(self, query: Query) -> Predictive:
-        transform = self._layer.problem.transform
-        return Predictive(self._model.predict(query), transform, self._model.shape)
+    def _observed(self, latent: Latent) -> Predictive:
+        return Predictive(latent, self._layer.problem.transform, self._model.shape)
 
 
 def fit(
@@ -128,11 +137,13 @@ def fit(
         raise DataError(f"model is {settings.model!r}; use one of {', '.join(gp.MODELS)}")
     problem = Problem.of(series, settings, regressors or {})
     stored = Stored.for_problem(problem, previous)
-    layer = model = StateSpace.given(problem, stored.estimate)
-    if settings.model != AUTO or not series.axis.dated:
-        thesis = Thesis.learn(layer, settings, previous["thesis"] if previous else None)
-        return _assemble(series, settings, layer, thesis, stored)
-    return _assemble(series, settings, layer, model, stored)
+    layer = Posterior.given(problem, stored.estimate)
+    model = (
+        StateSpace(layer)
+        if settings.model == AUTO and series.axis.dated
+        else Thesis.learn(layer, settings, previous["thesis"] if previous else None)
+    )
+    return Forecaster(series, regressors or {}, stored, layer, model)
 
 
 def restore(
@@ -140,17 +151,6 @@ def restore(
 ) -> Forecaster:
     """The forecaster whose `state()` this is, given what it was fitted to."""
     stored = Stored.from_plain(state)
-    layer = StateSpace.given(Problem.of(series, settings, regressors or {}), stored.estimate)
-    model = Thesis.restore(layer, state["thesis"]) if state["thesis"] else layer
-    return _assemble(series, settings, layer, model, stored)
-
-
-def _assemble(
-    series: Series,
-    settings: Settings,
-    layer: StateSpace,
-    model: StateSpace | Thesis,
-    stored: Stored,
-) -> Forecaster:
-    notes = notes_on(series, settings, layer.problem, model.outliers())
-    return Forecaster(series, notes, layer, model, stored)
+    layer = Posterior.given(Problem.of(series, settings, regressors or {}), stored.estimate)
+    model = Thesis.restore(layer, state["thesis"]) if state["thesis"] else StateSpace(layer)
+    return Forecaster(series, regressors or {}, stored, layer, model)

@@ -8,7 +8,7 @@ from core.arrays import Floats
 from core.forecast.estimate import Estimate, Linearised, linearise
 from core.forecast.moments import HOURS_A_WEEK, SATURDAY
 from core.forecast.problem import Problem
-from core.forecast.process import NOISE, TERMS
+from core.forecast.process import Term
 from core.forecast.regression import Regression, regress
 from core.forecast.system import System
 from core.forecast.tracking import SHOCKED_STATES
@@ -68,14 +68,16 @@ def score(
     weights, states, squares = system.smooth(residuals)
     diagonal, _, traces = system.information()
     restored = n / max(n - _FREEDOM_COST * regression.freedom, 0.3 * n)
-    white = estimate.variances[NOISE] * estimate.noisiness[problem.at.slot] * system.volatility
+    white = estimate.variances[Term.NOISE] * estimate.noisiness[problem.at.slot] * system.volatility
     noises = np.column_stack([white, linear.track.counting])
 
-    gradient, parts = np.empty(len(TERMS)), np.empty((n, len(TERMS)))  # each part is Kⱼα
-    gradient[:NOISE] = (recency * system.volatility) @ (restored * squares - traces) @ membership
-    gradient[NOISE:] = (recency * (restored * weights**2 - diagonal)) @ noises
-    parts[:, :NOISE] = (states * system.loadings) @ membership
-    parts[:, NOISE:] = noises * weights[:, None]
+    gradient, parts = np.empty(len(Term)), np.empty((n, len(Term)))  # each part is Kⱼα
+    gradient[: Term.NOISE] = (
+        (recency * system.volatility) @ (restored * squares - traces) @ membership
+    )
+    gradient[Term.NOISE :] = (recency * (restored * weights**2 - diagonal)) @ noises
+    parts[:, : Term.NOISE] = (states * system.loadings) @ membership
+    parts[:, Term.NOISE :] = noises * weights[:, None]
     errors = system.innovate(parts)
     curvature = (errors.T * (system.precisions * recency)) @ errors
     return Score(gradient / 2, curvature / 2, weights**2 / diagonal)
@@ -91,7 +93,7 @@ def _first_regression(problem: Problem, variances: Floats) -> Regression:
         process.vary(problem.loadings, survey.profile[problem.at.slot], np.ones(n)),
         survey.volatility,
         np.zeros((n, SHOCKED_STATES)),
-        variances[NOISE] * survey.volatility + survey.counting,
+        variances[Term.NOISE] * survey.volatility + survey.counting,
     )
     # A season starts with room for the profile: the update shrinks faster than it grows.
     guesses = np.maximum(prior.guesses[prior.block], prior.roles[:, 1] * survey.profile.var())

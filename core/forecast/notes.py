@@ -5,13 +5,12 @@ import numpy as np
 from core.arrays import Bools
 from core.forecast.moments import Cadence
 from core.forecast.problem import Problem
-from core.forecast.settings import Settings
 from core.timeline import Series
 
 _FEW_POINTS = 14
 
 
-def notes_on(series: Series, settings: Settings, problem: Problem, outliers: Bools) -> list[str]:
+def notes_on(series: Series, problem: Problem, outliers: Bools) -> list[str]:
     notes = []
     if len(series.y) < _FEW_POINTS:
         notes.append("The series is very short, so the forecast is wide and led by the priors.")
@@ -22,7 +21,10 @@ def notes_on(series: Series, settings: Settings, problem: Problem, outliers: Boo
         if which.any():
             last = series.axis.labels(x[which][-1:])[0]
             notes.append(f"Set aside {which.sum():,} of the {what}, the last at {last}.")
-    if settings.country and problem.effects.cadence in (Cadence.MONTHLY, Cadence.NUMERIC):
+    if problem.effects.days.country and problem.effects.cadence in (
+        Cadence.MONTHLY,
+        Cadence.NUMERIC,
+    ):
         notes.append("Left out holidays, which need dates less than a month apart.")
     for index, block in enumerate(problem.design.blocks):
         if block.users_own:

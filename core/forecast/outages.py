@@ -8,12 +8,11 @@ _LEAST_NEIGHBOUR = 5  # beside smaller counts, zeros are ordinary
 _LEAST_LOST = 20  # events that the run would have held at its neighbours' rate
 _RARE = 0.03  # runs per point; any more and closing is the series' habit
 _LONGEST_OPEN = 6  # a longer run at the very end is taken as the new level
-_LONGEST_HOLIDAY = 2
 _LEAST_AFTER_LAUNCH = 14
 
 
-def find_outages(y: Floats, holiday: Bools) -> Bools:
-    """The zeros of sudden, rare runs, those before a launch included."""
+def find_outages(y: Floats, special: Bools) -> Bools:
+    """The zeros of sudden, rare runs, those before a launch included, unless they are `special`."""
     outage, zero = np.zeros(len(y), bool), y == 0
     if not zero.any() or y.min() < 0:
         return outage
@@ -25,5 +24,5 @@ def find_outages(y: Floats, holiday: Bools) -> Bools:
     sudden &= (starts > 0) | (len(y) - ends >= _LEAST_AFTER_LAUNCH)
     if sudden.sum() <= max(1, _RARE * len(y)):
         for start, end in zip(starts[sudden], ends[sudden], strict=True):
-            outage[start:end] = end - start > _LONGEST_HOLIDAY or not holiday[start:end].any()
+            outage[start:end] = special[start:end].mean() < 0.5
     return outage

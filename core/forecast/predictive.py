@@ -19,6 +19,11 @@ class Latent(NamedTuple):
     variance: Floats  # of an observation, apart from the noise of counting
     dispersion: Floats  # of counts; zero for anything else
 
+    @property
+    def counting(self) -> Floats:
+        """The variance that counting adds on the latent scale."""
+        return self.dispersion * np.exp(-self.mean.clip(-LARGEST_LOG, LARGEST_LOG))
+
 
 @dataclass(frozen=True)
 class Predictive:

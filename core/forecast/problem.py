@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.forecast.design import Design
-from core.forecast.effects import Effects, Regressors, regressor_scales
+from core.forecast.effects import Effects, Regressors, occurrences, regressor_scales
 from core.forecast.moments import Cadence, Moments
 from core.forecast.outages import find_outages
 from core.forecast.process import Process
@@ -17,6 +17,8 @@ from core.forecast.survey import Survey
 from core.forecast.transforms import Transform
 from core.forecast.tuning import TUNINGS, Tuning
 from core.timeline import Series
+
+_UNUSUAL = 2.0  # standard deviations of a regressor
 
 
 @dataclass(frozen=True)
@@ -39,13 +41,16 @@ class Problem:
         axis, y, cadence = series.axis, series.y, Cadence.of(series.axis)
         at, tuning = Moments.of(axis, series.x), TUNINGS[cadence]
         days = SpecialDays.seen_in(settings.country, settings.subdivision, at.day)
-        special, kept = days.off(at.day), np.ones(len(y), bool)
-        if settings.events or regressors:  # either may explain any value
-            special[:] = True
-        elif axis.dated:
-            kept = ~find_outages(y, special)
+        scales = regressor_scales(regressors, len(y))
+        special = days.off(at.day)  # these points have a known reason to be extreme
+        for times in settings.events.values():
+            special |= occurrences(axis, at, times)
+        for name, (centre, spread) in scales.items():
+            special |= np.abs(regressors[name] - centre) > _UNUSUAL * spread
+        kept = ~find_outages(y, special) | (not axis.dated)
         if not kept.all():
             at, y, special = at[kept], y[kept], special[kept]
+            regressors = {name: values[kept] for name, values in regressors.items()}
 
         transform = Transform.choose(y, settings.transform, cadence)
         survey = Survey.of(y, at, transform, special, tuning)
@@ -57,7 +62,7 @@ class Problem:
             days,
             survey.as_sunday(at),
             settings.events,
-            regressor_scales(regressors, len(y)),
+            scales,
         )
         design, process = Design.of(effects, at, regressors), Process.on(axis, at.x, tuning)
         return cls(

@@ -1,6 +1,7 @@
 """The parts of a series that change with time, as Ornstein-Uhlenbeck states, and their priors."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 
 import numpy as np
 
@@ -10,20 +11,33 @@ from core.forecast.survey import Survey
 from core.forecast.tuning import Tuning
 from core.timeline import Axis
 
-TERMS = (
-    "short_term",
-    "medium_term",
-    "level",
-    "slope",
-    "season_strength",
-    "season_shape",
-    "noise",
-    "dispersion",
-)
-SHORT_TERM, MEDIUM_TERM, LEVEL, SLOPE, SEASON_STRENGTH, SEASON_SHAPE, NOISE, DISPERSION = range(8)
+
+class Term(IntEnum):
+    """What has a variance to learn. Those before the noise have states."""
+
+    SHORT_TERM = 0
+    MEDIUM_TERM = 1
+    LEVEL = 2
+    SLOPE = 3
+    SEASON_STRENGTH = 4
+    SEASON_SHAPE = 5
+    NOISE = 6
+    DISPERSION = 7
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
 
 # The term of each state. The harmonics of the season's shape come after these.
-_STATES = [SHORT_TERM, MEDIUM_TERM, LEVEL, SLOPE, SLOPE, SEASON_STRENGTH]
+_STATES = [
+    Term.SHORT_TERM,
+    Term.MEDIUM_TERM,
+    Term.LEVEL,
+    Term.SLOPE,
+    Term.SLOPE,
+    Term.SEASON_STRENGTH,
+]
 _SLOPE_STATES, _STRENGTH_STATE = slice(3, 5), 5
 _LEVEL_LENGTH = 1000.0
 _DISPERSION_SPREAD = 0.25
@@ -32,7 +46,7 @@ _DISPERSION_SPREAD = 0.25
 @dataclass(frozen=True)
 class Process:
     rates: Floats  # (d,) inverse length scales, in steps
-    membership: Floats  # (d, NOISE) 1 where a state belongs to a term
+    membership: Floats  # (d, Term.NOISE) 1 where a state belongs to a term
     correlation: Floats  # (d, d) the stationary covariance when every term's variance is 1
     unit: float  # the length of a step in x
     period: float  # of the season that drifts, in steps
@@ -48,24 +62,26 @@ class Process:
         # The slope's two states share their noise, so their difference is smooth: a fading trend.
         correlation, pair = np.eye(len(rates)), rates[_SLOPE_STATES]
         correlation[_SLOPE_STATES, _SLOPE_STATES] = 2 * pair[0] / (pair[:, None] + pair)
-        membership = np.eye(NOISE)[_STATES + [SEASON_SHAPE] * shapes]
+        membership = np.eye(Term.NOISE)[_STATES + [Term.SEASON_SHAPE] * shapes]
         unit = 1.0 if axis.dated else float(x[-1] - x[0]) / len(x) or 1.0
         return cls(rates, membership, correlation, unit, period, tuning)
 
     def prior(self, survey: Survey) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each term's log variance."""
-        multiples = [getattr(self.tuning, f"{term}_variance") for term in TERMS[:DISPERSION]]
+        multiples = [getattr(self.tuning, f"{term.label}_variance") for term in list(Term)[:-1]]
         guesses = np.array([*(survey.noise * each for each in multiples), survey.dispersion])
-        guesses[SEASON_STRENGTH] /= max(survey.noise, survey.profile.var() / 10)  # it has no unit
-        spreads = np.full(len(TERMS), self.tuning.spread)
-        spreads[SLOPE], spreads[DISPERSION] = self.tuning.slope_spread, _DISPERSION_SPREAD
+        guesses[Term.SEASON_STRENGTH] /= max(
+            survey.noise, survey.profile.var() / 10
+        )  # it has no unit
+        spreads = np.full(len(Term), self.tuning.spread)
+        spreads[Term.SLOPE], spreads[Term.DISPERSION] = self.tuning.slope_spread, _DISPERSION_SPREAD
         return np.log(guesses), spreads
 
     def steps(self, x: Floats) -> Floats:
         return np.concatenate([[np.inf], (x[1:] - x[:-1]) / self.unit])
 
     def stationary(self, variances: Floats) -> Floats:
-        return self.correlation * (self.membership @ variances[:NOISE])
+        return self.correlation * (self.membership @ variances[: Term.NOISE])
 
     def loadings(self, x: Floats) -> Floats:
         """(N, d). Those of the short term and the season's strength are left for `vary`."""
@@ -77,6 +93,6 @@ class Process:
     def vary(self, loadings: Floats, season: Floats, noisiness: Floats) -> Floats:
         """The short term follows the functional noise; the strength scales the fixed `season`."""
         loadings = loadings.copy()
-        loadings[:, SHORT_TERM] = noisiness**self.tuning.short_term_power
+        loadings[:, Term.SHORT_TERM] = noisiness**self.tuning.short_term_power
         loadings[:, _STRENGTH_STATE] = season
         return loadings

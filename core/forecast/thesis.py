@@ -8,11 +8,11 @@ import numpy as np
 from core import gp
 from core.arrays import Bools, Floats, Ints, PlainData
 from core.forecast.blocks import TREND
+from core.forecast.posterior import Posterior, Query
 from core.forecast.predictive import Latent
-from core.forecast.process import LEVEL
+from core.forecast.process import Term
 from core.forecast.settings import Settings
 from core.forecast.shape import NORMAL, Shape
-from core.forecast.statespace import Query, StateSpace
 
 _TRUSTED = 2.0  # times the usual noise: noisier points are drawn towards the smoothed series
 _GROSS = 8.0  # times the range of the middle 80% of the values
@@ -22,14 +22,14 @@ _GROSS = 8.0  # times the range of the middle 80% of the values
 class Handover:
     """What the layer gives a model, and what it keeps to add back."""
 
-    layer: StateSpace
+    layer: Posterior
     columns: Bools  # the effects that stay with the layer
     target: Floats  # (N,) in the user's units of the transformed scale
     outliers: Bools
     shifts: Floats  # (N,) the sum of the level's sudden shifts so far: no stationary kernel has any
 
     @classmethod
-    def of(cls, layer: StateSpace) -> "Handover":
+    def of(cls, layer: Posterior) -> "Handover":
         problem, track, noise = layer.problem, layer.linear.track, layer.linear.system.noise
         blocks = problem.design.blocks
         seasons = {block.part for block in blocks if block.main_season}
@@ -38,7 +38,7 @@ class Handover:
         columns, outliers, y = ~layer.columns_of(*given), track.outliers, track.working
         shifts = np.zeros(len(y))
         if problem.effects.axis.dated:
-            jumps = np.diff(track.states[:, LEVEL]) * (track.shocks[1:, LEVEL] > 0)
+            jumps = np.diff(track.states[:, Term.LEVEL]) * (track.shocks[1:, Term.LEVEL] > 0)
             shifts[1:] = np.cumsum(jumps)
             trust = np.minimum(1, np.sqrt(_TRUSTED * np.median(noise) / noise))
         else:
@@ -61,14 +61,14 @@ class Thesis:
     fit: gp.Fit
 
     @classmethod
-    def learn(cls, layer: StateSpace, settings: Settings, start: PlainData | None) -> "Thesis":
+    def learn(cls, layer: Posterior, settings: Settings, start: PlainData | None) -> "Thesis":
         handover, problem = Handover.of(layer), layer.problem
         seasons = settings.gp.seasons or problem.effects.axis.seasons[:2]
         options = replace(settings.gp, seasons=seasons, start=start)
         return cls(handover, gp.fit(problem.at.x, handover.target, settings.model, options))
 
     @classmethod
-    def restore(cls, layer: StateSpace, state: PlainData) -> "Thesis":
+    def restore(cls, layer: Posterior, state: PlainData) -> "Thesis":
         handover = Handover.of(layer)
         return cls(handover, gp.restore(layer.problem.at.x, handover.target, state))
 
@@ -82,7 +82,7 @@ class Thesis:
         return layer.shape if layer.problem.effects.axis.dated else NORMAL
 
     def predict(self, query: Query) -> Latent:
-        effects, doubt = self._effects(query, self.handover.columns)
+        effects, doubt = self.handover.layer.effects(query, self.handover.columns)
         effects += self.handover.shifts_at(query.x)
         return self._latent(self.fit.predict(query.x), effects, doubt, query.emission.dispersion)
 
@@ -92,6 +92,7 @@ class Thesis:
         effects += self.handover.shifts
         return self._latent(self.fit.leave_one_out(), effects, 0, layer.linear.emission.dispersion)
 
+    @property
     def outliers(self) -> Bools:
         return self.handover.outliers
 
@@ -105,7 +106,7 @@ class Thesis:
         ]
         for name in dict.fromkeys(block.part for block in layer.problem.design.blocks):
             if (columns := layer.columns_of(name) & self.handover.columns).any():
-                components.append(gp.Component(name, *self._effects(query, columns)))
+                components.append(gp.Component(name, *self.handover.layer.effects(query, columns)))
         if self.handover.shifts.any():
             shifts = self.handover.shifts_at(query.x)
             components.append(gp.Component("level_shifts", shifts, np.zeros_like(shifts)))
@@ -117,7 +118,9 @@ class Thesis:
 
     def prior_paths(self, query: Query, count: int, rng: np.random.Generator) -> Floats:
         paths = self.fit.sample(query.x, count, rng, prior=True)
-        effects = self._effects(query, self.handover.columns)[0] + self.handover.shifts_at(query.x)
+        effects = self.handover.layer.effects(query, self.handover.columns)[
+            0
+        ] + self.handover.shifts_at(query.x)
         return self.handover.layer.problem.transform.from_user(paths) + effects
 
     def next_observations(self, query: Query, count: int) -> tuple[Ints, Floats]:
@@ -126,10 +129,8 @@ class Thesis:
     def describe(self) -> PlainData:
         return self.fit.describe()
 
-    def _effects(self, query: Query, columns: Bools) -> tuple[Floats, Floats]:
-        regression = self.handover.layer.regression
-        spread = query.design @ (regression.root * columns).T
-        return query.design @ (regression.coefficients * columns), (spread**2).sum(axis=1)
+    def state(self) -> PlainData:
+        return self.fit.state()
 
     def _latent(
         self, own: tuple[Floats, Floats], effects: Floats, doubt: Floats | float, dispersion: Floats

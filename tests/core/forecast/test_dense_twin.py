@@ -8,8 +8,9 @@ from scipy.stats import multivariate_normal
 
 from core.forecast import Settings
 from core.forecast.learning import learn, score
+from core.forecast.posterior import Posterior
 from core.forecast.problem import Problem
-from core.forecast.process import NOISE
+from core.forecast.process import Term
 from core.forecast.statespace import StateSpace
 from core.forecast.system import System
 from tests.core.forecast.simulated import START, counts, dated, weekly_rate
@@ -39,7 +40,7 @@ def model():
     y[30] *= 20
     kept = np.delete(np.arange(90), [10, 11, 12, 47])
     problem = Problem.of(dated(y[kept], START + kept), Settings(country="US"), {})
-    return StateSpace.given(problem, learn(problem))
+    return Posterior.given(problem, learn(problem))
 
 
 def effects_prior(model):
@@ -67,7 +68,7 @@ def dense_posterior(model, query, loadings, columns):
 
 
 def test_the_example_has_an_outlier_and_a_shock(model):
-    assert model.outliers().sum() == 1
+    assert StateSpace(model).outliers.sum() == 1
     assert model.linear.system.shocks.max() > 0.1
 
 
@@ -91,7 +92,7 @@ def test_marginal_likelihood(model):
         observed_covariance(model.problem.at.x, model.linear.system) + design @ spread @ design.T
     )
     expected = multivariate_normal(design @ mean, total).logpdf(model.linear.track.working)
-    assert model.describe()["log_marginal_likelihood"] == pytest.approx(expected)
+    assert StateSpace(model).describe()["log_marginal_likelihood"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("x", [[90.0], [50.0, -3.0, 200.0, 89.0, 0.0, 30.0]])
@@ -107,16 +108,17 @@ def test_a_component(model):
     query = model.query(np.array([5.0, 14.0, 95.0]), {})
     loadings = query.emission.loadings * (np.arange(query.emission.loadings.shape[1]) >= 5)
     mean, spread = dense_posterior(model, query, loadings, model.columns_of("weekly"))
-    (weekly,) = (part for part in model.components(query) if part.name == "weekly")
+    (weekly,) = (part for part in StateSpace(model).components(query) if part.name == "weekly")
     np.testing.assert_allclose(weekly.mean, mean, atol=1e-7)
     np.testing.assert_allclose(weekly.variance, spread.diagonal(), rtol=1e-5)
 
 
-def test_paths_have_the_posterior_correlation(model):
-    query = model.query(np.array([11.0, 12.0, 90.0, 91.0, 130.0, 137.0]), {})
+@pytest.mark.parametrize("x", [[11.0, 12, 90, 91, 130, 137], [137.0, 90, 91, 130]])
+def test_paths_have_the_posterior_correlation(model, x):
+    query = model.query(np.array(x), {})
     mean, spread = dense_posterior(model, query, query.emission.loadings, 1)
     spread += np.diag(query.noise + query.emission.dispersion * np.exp(-mean))
-    scores = model.scores(query, 20_000, np.random.default_rng(0))
+    scores = StateSpace(model).scores(query, 20_000, np.random.default_rng(0))
     sd = np.sqrt(spread.diagonal())
     np.testing.assert_allclose(np.cov(scores.T), spread / np.outer(sd, sd), atol=0.03)
 
@@ -124,15 +126,15 @@ def test_paths_have_the_posterior_correlation(model):
 def test_gradient_against_finite_differences(model):
     problem, estimate, system = model.problem, model.estimate, model.linear.system
     residuals = model.linear.track.working - problem.design @ model.regression.coefficients
-    white = estimate.variances[NOISE] * estimate.noisiness[problem.at.slot] * system.volatility
+    white = estimate.variances[Term.NOISE] * estimate.noisiness[problem.at.slot] * system.volatility
 
     def log_likelihood(change):
         changed = replace(
             system,
             stationary=problem.process.stationary(estimate.variances * np.exp(change)),
             noise=system.noise
-            + white * np.expm1(change[NOISE])
-            + model.linear.track.counting * np.expm1(change[NOISE + 1]),
+            + white * np.expm1(change[Term.NOISE])
+            + model.linear.track.counting * np.expm1(change[Term.NOISE + 1]),
         )
         return multivariate_normal(cov=observed_covariance(problem.at.x, changed)).logpdf(residuals)
 

@@ -129,3 +129,14 @@ def test_a_regressor_is_learned_in_its_own_units(model, with_dates):
     assert effect == pytest.approx(-0.03, rel=0.02)
     with pytest.raises(DataError, match="'price' needs a value"):
         forecaster.predict(x)
+
+
+def test_an_outage_is_set_aside_but_a_closure_that_a_regressor_explains_is_learned():
+    closed = 1.0 * np.isin(np.arange(207), [30, 95, 96, 160, 203])
+    y = counts(weekly_rate(200) * (1 - closed[:200]))
+    y[120:125] = 0
+    series = dated(y)
+    forecaster = fit(series, Settings(), {"closed": closed[:200]})
+    assert np.flatnonzero(forecaster.surprises().outlier).tolist() == [*range(120, 125)]
+    mean = forecaster.predict(series.future(7)[0], {"closed": closed[200:]}).mean
+    np.testing.assert_allclose(mean, weekly_rate(207)[200:] * (1 - closed[200:]), atol=20)
