@@ -1,7 +1,6 @@
 """Celery and its fitting processes: `python -m worker.pool WORKER_ID PROCESSES`."""
 
 import gc
-import logging
 import os
 import signal
 import sys
@@ -35,6 +34,7 @@ def run(settings: Settings, worker: str, processes: int) -> None:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_channel_error_retry=True,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
         worker_redirect_stdouts=False,
     )
 
@@ -50,7 +50,6 @@ def run(settings: Settings, worker: str, processes: int) -> None:
     celery.task(wake, name=WAKE_TASK)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our own handlers
     signals.worker_ready.connect(lambda **_: report_ready(), weak=False)
-    logging.getLogger("kombu").setLevel(logging.ERROR)
 
     for name in KIND_NAMES:
         kind_of(name)

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.05
 _SWEEP_SECONDS = 0.5
 _TIDY_SECONDS = 5
+_MOST_UNHEEDED = 30  # sweeps in a row
 
 
 class Supervisor:
@@ -33,6 +34,8 @@ class Supervisor:
         self._id = roster.new_worker_id()
         self._stopping = False
         self._due: dict[str, float] = {}
+        self._holding: set[claims.Claim] = set()
+        self._unheeded = 0
         check_schema(self._database)
         self._pool = self._start_pool()
 
@@ -68,9 +71,7 @@ class Supervisor:
         held = recovery.held_by(self._database, self._id)
         dead = [part for part in held if not is_alive(part.pid)]
         if not self._pool.is_alive:  # asked second: its processes die with it, and are blameless
-            log.error("Celery died, and is started again")
-            self._retire_pool()
-            self._pool = self._start_pool()
+            self._replace_pool("Celery died")
             return
         for part in dead:
             overdue = part.seconds >= self._settings.part_seconds
@@ -78,8 +79,12 @@ class Supervisor:
         for part in recovery.lapsed(self._database):
             recovery.take_back(self._database, part, Loss.LAPSE)
         has_room = self._pool.is_ready and len(held) - len(dead) < self._processes
-        if has_room and claims.parts_wait(self._database):
-            self._services.waker.wake()
+        woken = has_room and claims.parts_wait(self._database) and self._services.waker.wake()
+        holding = {part.claim for part in held}
+        self._unheeded = self._unheeded + 1 if woken and holding == self._holding else 0
+        self._holding = holding
+        if self._unheeded > _MOST_UNHEEDED:  # it is stuck, or still backing off from an outage
+            self._replace_pool("Celery takes no wake-ups")
 
     def _tidy(self) -> None:
         check_schema(self._database)  # after an upgrade elsewhere, this version must stop
@@ -92,6 +97,11 @@ class Supervisor:
     def _start_pool(self) -> Child:
         log.info("worker starting", extra=fields(worker=self._id, processes=self._processes))
         return Child(self._settings, "worker.pool", self._id, str(self._processes))
+
+    def _replace_pool(self, reason: str) -> None:
+        log.error("%s, and is started again", reason)
+        self._retire_pool()
+        self._pool, self._unheeded = self._start_pool(), 0
 
     def _retire_pool(self) -> None:
         self._pool.kill()

@@ -38,7 +38,9 @@ def _redis(settings: Settings) -> dict[str, Any]:
         "broker_transport_options": {
             "socket_timeout": _SOCKET_SECONDS,
             "socket_connect_timeout": _SOCKET_SECONDS,
-            "visibility_timeout": 2 * settings.part_seconds,
+            # A lost wake-up is sent again anyway. With acks kept in Redis, each one that timed
+            # out would take a fitting process out of service for good.
+            "ack_emulation": False,
             "max_retries": 0,
         },
     }
@@ -47,7 +49,7 @@ def _redis(settings: Settings) -> dict[str, Any]:
 def _folder(settings: Settings) -> dict[str, Any]:
     queue = str(settings.private_dir("queue"))
     return {
-        "broker_url": "filesystem://",
+        "broker_url": "filesystem://localhost",  # without a host, kombu warns at every connection
         "broker_transport": "app.broker.filesystem:Transport",
         "broker_transport_options": {
             "data_folder_in": queue,
