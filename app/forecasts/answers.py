@@ -63,7 +63,8 @@ def predict(fitted: Fitted, request: questions.PredictRequest) -> Answer:
 def components(fitted: Fitted, query: questions.ComponentsQuery) -> Answer:
     subject = fitted.subject
     future, labels = subject.future(query.h)
-    x = np.concatenate([subject.series.x, future])
+    x = np.concatenate([subject.series.x[-query.last :], future])
+    ds = [*subject.series.labels()[-query.last :], *labels]
     found = fitted.forecaster.components(x, subject.regressors_at(x))
     spread = ndtri(probabilities(query.level))[:, None]
     parts = [
@@ -71,7 +72,7 @@ def components(fitted: Fitted, query: questions.ComponentsQuery) -> Answer:
         for part in found.parts
         for band in [bands(part.mean + spread * part.sd, query.level)]
     ]
-    return {"scale": found.scale, "ds": [*subject.series.labels(), *labels], "components": parts}
+    return {"scale": found.scale, "ds": ds, "components": parts}
 
 
 def samples(fitted: Fitted, query: questions.SamplesQuery) -> Answer:

@@ -1,6 +1,7 @@
 """Forecasts as a kind of job."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -14,7 +15,7 @@ from app.forecasts.subject import Subject, settings_of
 from app.jobs.archive import Archive
 from app.jobs.kind import EachInput, Kind, Stage, Table, band_columns, band_table
 from app.jobs.records import Input, Intake, Job, Result
-from core.timeline import parse_stamps
+from core.timeline import borrowed_frequencies, parse_stamps
 
 Options = TypeVar("Options", bound=SeriesOptions)
 
@@ -45,6 +46,9 @@ class SeriesKind(Kind[Options]):
     def gather(
         self, options: Options, batch: list[Rows], archive: Archive, parent_id: str | None
     ) -> Intake:
+        if options.freq is None:
+            borrowed = borrowed_frequencies([rows.ds for rows in batch], options.timezone)
+            batch = [replace(r, borrowed_freq=f) for r, f in zip(batch, borrowed, strict=True)]
         return Intake(options, [rows.as_input() for rows in batch], context=batch_context(batch))
 
 

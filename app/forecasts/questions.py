@@ -8,6 +8,7 @@ from app.dates import StampList
 from app.forecasts.request import MAX_HORIZON, Horizon, Regressors, check_lengths
 from app.jobs.queries import JobQuery
 from app.schemas import Key, Level, Levels, Schema, Seed, Text
+from core.timeline import MAX_STEPS
 
 MAX_PATHS = 1_000
 MAX_PREDICTED = 10 * MAX_HORIZON
@@ -48,6 +49,8 @@ class HorizonQuery(SeriesQuery):
 
 class ComponentsQuery(HorizonQuery):
     level: Levels = [95]
+    last: Annotated[int, Field(ge=1, le=MAX_STEPS)] = MAX_STEPS
+    """Only this many of the last observations, and then the horizon."""
 
 
 class SamplesQuery(HorizonQuery):

@@ -19,12 +19,11 @@ class Rows:
     regressors: dict[str, Floats]
     notes: list[str] = field(default_factory=list)  # from reading them
     earlier_fit: PlainData | None = None  # the state that an update starts from
+    borrowed_freq: str | None = None  # the batch's, for rows too few to show their own
 
     @classmethod
     def of(cls, item: Input) -> "Rows":
-        data = item.data
-        ds = Stamps.from_state(data["ds"])
-        return cls(item.key, ds, data["y"], data["regressors"], data["notes"], data["earlier_fit"])
+        return cls(item.key, **item.data | {"ds": Stamps.from_state(item.data["ds"])})
 
     def as_input(self) -> Input:
         data = {
@@ -33,6 +32,7 @@ class Rows:
             "regressors": self.regressors,
             "notes": self.notes,
             "earlier_fit": self.earlier_fit,
+            "borrowed_freq": self.borrowed_freq,
         }
         return Input(self.unique_id, data, len(self.y))
 

@@ -41,7 +41,7 @@ class Subject:
         return prepare(
             observed.ds,
             observed.y,
-            freq=options.freq,
+            freq=options.freq or self.rows.borrowed_freq,
             timezone=options.timezone,
             absent=options.absent,
             end=options.end,
@@ -50,7 +50,10 @@ class Subject:
 
     @property
     def notes(self) -> list[str]:
-        return self.rows.notes + self.series.notes
+        notes = self.rows.notes + self.series.notes
+        if freq := self.rows.borrowed_freq:
+            notes.append(f"So few rows show no frequency, so the batch's, {freq}, was taken.")
+        return notes
 
     def future(self, h: int | None) -> tuple[Floats, Labels]:
         """`h` steps, or else the job's, or those that have regressors, or what suits the axis."""

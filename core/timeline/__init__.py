@@ -2,6 +2,7 @@
 
 from core.timeline.absence import Absent
 from core.timeline.axis import Axis, DatedAxis, NumericAxis
+from core.timeline.batch import borrowed_frequencies
 from core.timeline.clock import check_timezone
 from core.timeline.frequency import Frequency
 from core.timeline.grid import MAX_STEPS
@@ -20,6 +21,7 @@ __all__ = [
     "Stamp",
     "Stamps",
     "Window",
+    "borrowed_frequencies",
     "check_timezone",
     "latest",
     "parse_stamps",

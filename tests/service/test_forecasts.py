@@ -68,6 +68,25 @@ def test_a_quiet_tag_is_forecast_from_the_end_of_the_batch(api):
     assert rare["ds"] == busy["ds"]
 
 
+@pytest.mark.parametrize(
+    ("unit", "picked", "freq"),
+    [
+        ("M", [20], "MS"),
+        ("M", [8, 20], "MS"),
+        ("D", [7, 14], "D"),
+        ("D", [2, 9, 23], "D"),
+        ("D", [0, 13, 26], "D"),
+        ("D", [0, 7, 14], "W-MON"),
+        ("D", [0, 31, 60], "MS"),
+    ],
+)
+def test_a_rare_tag_takes_the_batchs_frequency_unless_it_shows_its_own(api, unit, picked, freq):
+    ds = (np.datetime64("2024-01", unit) + np.arange(70)).astype("datetime64[D]").astype(str)
+    busy = {"unique_id": "busy", "ds": ds.tolist(), "y": [50] * 70}
+    rare = {"unique_id": "rare", "ds": ds[picked].tolist(), "y": [1] * len(picked)}
+    assert api.run("forecasts", {"series": [rare, busy]})["results"][0]["freq"] == freq
+
+
 def test_a_known_regressor_moves_the_forecast(api):
     series = daily(days=130)
     promoted = np.random.default_rng(1).random(130) < 0.3

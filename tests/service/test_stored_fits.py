@@ -53,6 +53,11 @@ def test_predict_reaches_the_past_and_further_ahead(api, job):
 def test_components_cover_history_and_horizon_and_include_holidays(ask):
     found = ask("components", h=7)
     assert len(found["ds"]) == 119 + 7
+    recent = ask("components", h=7, last=10)
+    assert recent["ds"] == found["ds"][-17:]
+    np.testing.assert_allclose(
+        recent["components"][0]["mean"], found["components"][0]["mean"][-17:]
+    )
     assert "holidays" in [part["name"] for part in found["components"]]
     for part in found["components"]:
         assert (np.diff([part["lo"]["95"], part["mean"], part["hi"]["95"]], axis=0) >= 0).all()
