@@ -1,11 +1,14 @@
 """The commands that run the service."""
 
 import os
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from app.startup import starting
+if TYPE_CHECKING:
+    from app.settings import Settings
 
 _host = click.option("--host", default="127.0.0.1", help="Any but loopback needs TAGTIDE_API_KEY.")
 _port = click.option("--port", default=8000, type=click.IntRange(0, 65535), help="0 picks one.")
@@ -28,7 +31,7 @@ def serve(host: str, port: int, data_dir: Path | None, workers: int | None) -> N
     """Migrate the database, then run the API, the dashboard and a worker."""
     from app.cli.running import run_everything
 
-    with starting(data_dir) as settings:
+    with _starting(data_dir) as settings:
         run_everything(settings, host, port, workers)
 
 
@@ -40,7 +43,7 @@ def api(host: str, port: int, data_dir: Path | None) -> None:
     """Run the API and the dashboard alone."""
     from app.cli.running import run_api
 
-    with starting(data_dir) as settings:
+    with _starting(data_dir) as settings:
         run_api(settings, host, port)
 
 
@@ -51,7 +54,7 @@ def worker(workers: int | None, data_dir: Path | None) -> None:
     """Run a worker alone."""
     from app.processes import module_command
 
-    with starting(data_dir) as settings:
+    with _starting(data_dir) as settings:
         command = module_command("worker", str(workers or 0))
         os.execve(command[0], command, os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)})
 
@@ -63,7 +66,7 @@ def migrate(data_dir: Path | None) -> None:
     from app.store import schema
     from app.store.database import Database
 
-    with starting(data_dir) as settings:
+    with _starting(data_dir) as settings:
         schema.migrate(Database(settings))
     click.echo("The database is up to date.")
 
@@ -75,7 +78,7 @@ def check_worker(data_dir: Path | None) -> None:
     from app.jobs import roster
     from app.store.database import Database
 
-    with starting(data_dir) as settings, Database(settings).read() as connection:
+    with _starting(data_dir) as settings, Database(settings).read() as connection:
         if not roster.live_processes(connection, here=True):
             raise click.ClickException("No worker on this machine has reported lately.")
 
@@ -88,7 +91,7 @@ def backup(file: Path, data_dir: Path | None) -> None:
     from app.store.backup import back_up
     from app.store.database import Database
 
-    with starting(data_dir) as settings:
+    with _starting(data_dir) as settings:
         back_up(Database(settings), file)
 
 
@@ -101,3 +104,9 @@ def compile_loops() -> None:
 
 
 COMMANDS = [serve, api, worker, migrate, backup, check_worker, compile_loops]
+
+
+def _starting(data_dir: Path | None) -> AbstractContextManager["Settings"]:
+    from app.startup import starting
+
+    return starting(data_dir)
