@@ -8,6 +8,11 @@ const UNREACHABLE = {
   detail: "Check that it is running and that you are connected.",
 };
 
+const UNREADABLE = {
+  title: "The file cannot be read",
+  detail: "It has changed since you chose it, or it is a folder. Choose the file again.",
+};
+
 /** An RFC 9457 problem document, as an error. */
 export class Problem extends Error {
   constructor({ title, detail, status, errors = [] }) {
@@ -39,6 +44,9 @@ export async function getFile(path) {
 
 /** Make a job of a file. `onProgress` is told the share that has been sent. */
 export async function upload(kind, file, options, onProgress = () => {}) {
+  // In the middle of a request, this failure would look like one of the network.
+  const firstByte = file.slice(0, 1).arrayBuffer();
+  await firstByte.catch(() => Promise.reject(new Problem(UNREADABLE)));
   const send = (headers) => sendFile(withQuery(`v1/${kind}`, options), file, headers, onProgress);
   return (await exchange(send)).json();
 }

@@ -41,6 +41,11 @@ export function count(amount, noun) {
   return `${number(amount)} ${amount === 1 ? noun : plural(noun)}`;
 }
 
+/** "next 28 days", or "next day". */
+export function next(steps, unit) {
+  return `next ${steps === 1 ? unit : count(steps, unit)}`;
+}
+
 export function plural(noun) {
   return noun.endsWith("s") ? noun : `${noun}s`;
 }

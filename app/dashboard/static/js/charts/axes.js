@@ -44,7 +44,9 @@ export function xAxis(timeline, { title, log, whole }) {
   };
   if (timeline?.dated) {
     const incrs = TIME_STEPS.filter((step) => step >= Math.min(0.95 * timeline.step, YEAR));
-    return { ...axis, size: 42, space: timeline.step < DAY ? 76 : 52, incrs, values: TIME_TICKS };
+    const space = (_plot, _axis, min, max) =>
+      max - min > 10 * MONTH ? 44 : max - min > MONTH ? 60 : 80;
+    return { ...axis, size: 42, space, incrs, values: TIME_TICKS };
   }
   const plain = (tick) => (tick == null ? "" : String(Number(tick.toPrecision(12))));
   return {
@@ -52,12 +54,12 @@ export function xAxis(timeline, { title, log, whole }) {
     ...(whole && { incrs: WHOLE_STEPS }),
     ...(log && { filter: (_, ticks) => ticks.map(keepRound) }),
     size: 28,
-    space: (_plot, _axis, _min, max) => 36 + CHARACTER * Math.max(2, Math.log10(Math.abs(max))),
+    space: (_plot, _axis, _min, max) => 36 + widthOf(max),
     values: (_, ticks) => ticks.map(plain),
   };
 }
 
-/** Options: `hidden`, `percent`, `width` (to line charts up); for the range, `zero` and `footroom`. */
+/** Options: `hidden`, `percent`, `width` (to line charts up). */
 export function yAxis({ hidden, percent, width }) {
   const longest = (labels) => Math.max(2, ...(labels ?? []).map((label) => label.length));
   return {
@@ -71,6 +73,7 @@ export function yAxis({ hidden, percent, width }) {
   };
 }
 
+/** Options: `zero`, to include it, and `footroom`, a share of the height to keep for marks. */
 export function yRange(min, max, { zero, footroom = 0 }) {
   if (min == null) return [0, 1];
   const low = zero || min < NEAR_ZERO * max ? Math.min(0, min) : min;
@@ -79,9 +82,18 @@ export function yRange(min, max, { zero, footroom = 0 }) {
   return [bottom - footroom * spread, max + 0.06 * spread];
 }
 
+/** The pixels by which the label of a tick at either end may stick out. */
+export function labelOverhang(timeline) {
+  return Math.max(18, timeline?.dated === false ? widthOf(timeline.x.at(-1)) / 2 : 0);
+}
+
 /** uPlot reads a date's local fields, so these are set to what the data's clock shows. */
 export function localDate(timeline, x) {
   return new Date(timeline.wallClock(x).toISOString().slice(0, -1));
+}
+
+function widthOf(value) {
+  return CHARACTER * (1 + Math.max(1, Math.log10(Math.abs(value))));
 }
 
 function tickLabels(ticks) {

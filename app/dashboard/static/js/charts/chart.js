@@ -2,12 +2,10 @@
 
 import { el } from "../dom.js";
 import { align } from "./align.js";
-import { xAxis, yAxis, yRange, localDate } from "./axes.js";
+import { labelOverhang, localDate, xAxis, yAxis, yRange } from "./axes.js";
 import { gestures } from "./gestures.js";
 import { readout } from "./readout.js";
 import { colour, darkScheme } from "./theme.js";
-
-const LABEL_OVERHANG = 18; // pixels
 
 /**
  * - `label`: what the chart shows, for a screen reader.
@@ -61,11 +59,12 @@ class Chart extends HTMLElement {
     const column = (each) => series.indexOf(each) + 1;
     const bands = layers.filter((layer) => layer.fill);
     const tips = readout(this, this.options, (each, index) => data[column(each)][index]);
+    const margin = labelOverhang(timeline);
     const plot = new uPlot(
       {
         ...this.#size,
         tzDate: (at) => localDate(timeline, at),
-        padding: [10, LABEL_OVERHANG, 0, y.hidden ? LABEL_OVERHANG : 0],
+        padding: [10, margin, 0, y.hidden ? margin : 0],
         pxAlign: 0, // lines that snap to pixels look jagged
         legend: { show: false },
         scales: {
@@ -81,6 +80,7 @@ class Chart extends HTMLElement {
         bands: bands.map((band) => ({ series: band.series.map(column), fill: band.fill })),
         cursor: {
           y: false,
+          dataIdx: (_plot, _series, index) => index, // and not each series' nearest point
           drag: { x: Boolean(zoom), y: false, setScale: false, dist: 6 },
           bind: { dblclick: () => null },
           points: { size: (_, i) => (series[i - 1].marked ? 7 : 0), width: 0, fill: colour("ink") },

@@ -78,6 +78,7 @@ function lonePoints({ x, y }) {
 // A band of one step has no width.
 function whisker(x, low, high, fill) {
   return (plot) => {
+    if (x < plot.scales.x.min || x > plot.scales.x.max) return;
     const [top, bottom] = [high, low].map((y) => plot.valToPos(y, "y", true));
     const half = 5 * uPlot.pxRatio;
     plot.ctx.save();

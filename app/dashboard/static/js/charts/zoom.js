@@ -1,15 +1,13 @@
 // The part of the x axis that one or more charts show. It is kept in the page's link.
 
 import { el } from "../dom.js";
-import { currentRoute, remember } from "../route.js";
+import { currentRoute, rememberOnceSettled } from "../route.js";
 
 const FEWEST_STEPS = 4;
-const SETTLE_MS = 150; // browsers limit how often a page may rewrite its URL
 
 export class Zoom extends EventTarget {
   #whole;
   #narrowest;
-  #timer;
 
   /** It starts as the link says, or else with the `recent` last units, or else with everything. */
   constructor({ x, step }, recent = Infinity) {
@@ -29,10 +27,7 @@ export class Zoom extends EventTarget {
   show(min, max) {
     this.range = this.#within(min, max);
     this.dispatchEvent(new Event("change"));
-    const page = location.hash;
-    const zoom = this.range.map((x) => Number(x.toPrecision(12))).join("_");
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => location.hash === page && remember({ zoom }), SETTLE_MS);
+    rememberOnceSettled({ zoom: this.range.map((x) => Number(x.toPrecision(13))).join("_") });
   }
 
   showAll() {

@@ -16,6 +16,7 @@ export function attempting(action) {
     try {
       await action();
     } catch (error) {
+      if (error.name === "AbortError") return; // the view has been left
       modal("That did not work", {}, [
         problemNotice(error),
         el("div.actions", el("button", "Close")),

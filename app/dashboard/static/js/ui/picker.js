@@ -90,6 +90,7 @@ export function picker({ path, noun, value, onPick }) {
   function pick(key) {
     value = key;
     close();
+    if (matchMedia("(pointer: coarse)").matches) input.blur(); // or the keys would cover the chart
     onPick(key);
   }
 

@@ -9,9 +9,9 @@ import { count, fixed, levelsOf, number, percent } from "../format.js";
 import { Timeline, position } from "../timeline.js";
 import { card } from "../ui/cards.js";
 import { oneOf, tabs } from "../ui/choices.js";
-import { notes } from "../ui/notices.js";
 import { table } from "../ui/table.js";
 import { predictedLayers } from "./forecast/fit.js";
+import { allNotes } from "./jobs/provenance.js";
 import { failure, subjectBar } from "./jobs/subject.js";
 
 const score = (value) => fixed(value, 3);
@@ -36,7 +36,7 @@ export default function backtestView(shown) {
       windowsCard(result, model),
       scoresCard(`Scores on ${result.unique_id}`, result.scores),
     ],
-    notes(result.notes),
+    allNotes(job, result),
   ];
 }
 

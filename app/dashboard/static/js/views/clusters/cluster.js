@@ -5,7 +5,7 @@ import { line } from "../../charts/layers.js";
 import { chartCard } from "../../charts/panel.js";
 import { Zoom } from "../../charts/zoom.js";
 import { el, fill } from "../../dom.js";
-import { count, fixed, number, percent } from "../../format.js";
+import { count, fixed, number } from "../../format.js";
 import { linkWith } from "../../route.js";
 import { stepName } from "../../timeline.js";
 import { attempting, downloadButton } from "../../ui/buttons.js";

@@ -5,6 +5,7 @@ import { fixed, number } from "../../format.js";
 import { Timeline } from "../../timeline.js";
 import { empty, figures } from "../../ui/cards.js";
 import { notes } from "../../ui/notices.js";
+import { allNotes } from "../jobs/provenance.js";
 import { failure, subjectBar, subjectOf } from "../jobs/subject.js";
 import { centroids } from "./centroids.js";
 import { clusterPage, linkToCluster } from "./cluster.js";
@@ -21,7 +22,7 @@ export default async function clustersView(shown) {
     subjectBar({ ...shown, result: member }, back),
     member && [failure(shown), notes(member.notes)],
     cluster ? await clusterPage(shown, cluster, member, timeline) : overview(job, timeline),
-    notes(job.notes),
+    allNotes(job),
   ];
 }
 

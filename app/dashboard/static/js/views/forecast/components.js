@@ -5,9 +5,11 @@ import { bands, line } from "../../charts/layers.js";
 import { rules } from "../../charts/marks.js";
 import { Zoom } from "../../charts/zoom.js";
 import { el } from "../../dom.js";
-import { words } from "../../format.js";
+import { number, words } from "../../format.js";
+import { linkWith } from "../../route.js";
 import { Timeline } from "../../timeline.js";
 import { card, later } from "../../ui/cards.js";
+import { RECENT_OBSERVATIONS } from "./fit.js";
 import { periodogramCard } from "./periodogram.js";
 
 const SUMS = {
@@ -18,12 +20,18 @@ const SUMS = {
 const AXIS_WIDTH = 52;
 const STEPS_IN_VIEW = 1_000; // with more, a season is a blur
 
-export async function componentsTab(series) {
+export async function componentsTab(series, query) {
+  const last = query.history === "all" ? null : RECENT_OBSERVATIONS;
   const spectrum = later(periodogramCard(series));
-  const { ds, scale, components } = await series.ask("components");
+  const { ds, scale, components } = await series.ask("components", { last });
+  const horizon = series.result.ds.length;
+  const whole = el("a", { href: linkWith({ history: "all" }) }, "Load the whole history");
+  const rest =
+    ds.length - horizon === last &&
+    el("p.muted", `These are the last ${number(last)} observations. `, whole);
   const timeline = new Timeline(ds);
   const zoom = new Zoom(timeline, STEPS_IN_VIEW * timeline.step);
-  const now = rules(null, [timeline.x.at(-series.result.ds.length - 1)]);
+  const now = rules(null, [timeline.x.at(-horizon - 1)]);
   const panel = (part) => {
     const label = words(part.name.replace(":", ": "));
     const layers = [
@@ -34,10 +42,11 @@ export async function componentsTab(series) {
     const drawn = chart({ label, layers, timeline, zoom, size: "small", y: { width: AXIS_WIDTH } });
     return el("figure", el("figcaption", label), drawn);
   };
-  const about = `Each part with its 95% interval, and its forecast after the dashes. ${SUMS[scale]}`;
+  const about = `Each part with its 95% interval, forecast after the dashes. ${SUMS[scale]}`;
   const parts = card(
     { title: "Components", about, controls: zoom.buttons() },
     components.map(panel),
+    rest,
   );
   return [parts, spectrum];
 }

@@ -3,6 +3,9 @@
 import { bands, dots, line } from "../../charts/layers.js";
 import { position } from "../../timeline.js";
 
+/** Of a longer history, the model is asked only about its end: the rest would take seconds. */
+export const RECENT_OBSERVATIONS = 5_000;
+
 const CURVE_POINTS = 400;
 
 export function observedLayer(history, timeline) {

@@ -3,7 +3,7 @@
 import { get, post } from "../../api.js";
 import { stepName } from "../../timeline.js";
 import { oneOf, tabs } from "../../ui/choices.js";
-import { notes } from "../../ui/notices.js";
+import { allNotes } from "../jobs/provenance.js";
 import { failure, subjectBar } from "../jobs/subject.js";
 import { componentsTab } from "./components.js";
 import { modelTab } from "./model.js";
@@ -13,7 +13,7 @@ const LABELS = { forecast: "Forecast", components: "Components", model: "Model" 
 const TABS = { forecast: overviewTab, components: componentsTab, model: modelTab };
 
 export default async function forecastView(shown) {
-  const { path, result, query, signal } = shown;
+  const { job, path, result, query, signal } = shown;
   const { unique_id } = result;
   const tab = oneOf(TABS, query.tab);
   const series = {
@@ -23,5 +23,5 @@ export default async function forecastView(shown) {
     predict: (ds) => post(`${path}/predict`, { unique_id, ds }, signal),
   };
   const bar = subjectBar(shown, tabs("tab", LABELS, tab));
-  return [bar, failure(shown) ?? (await TABS[tab](series, query)), notes(result.notes)];
+  return [bar, failure(shown) ?? (await TABS[tab](series, query)), allNotes(job, result)];
 }

@@ -9,9 +9,8 @@ import { count, fixed, number } from "../../format.js";
 import { Timeline, position } from "../../timeline.js";
 import { card, figures } from "../../ui/cards.js";
 import { table } from "../../ui/table.js";
-import { evenly, predictedLayers } from "./fit.js";
+import { RECENT_OBSERVATIONS, evenly, predictedLayers } from "./fit.js";
 
-const MOST_FITTED = 5_000; // observations; a longer history shows its end
 const STEPS_IN_VIEW = 200;
 const SCALES = { none: "As given", sqrt: "Square root", log: "Logarithm" };
 
@@ -36,7 +35,9 @@ export async function modelTab(series) {
 
 async function fitCard(series, model, history) {
   const isDated = typeof history.ds[0] === "string";
-  const [ds, y] = [history.ds, history.y].map((all) => (isDated ? all.slice(-MOST_FITTED) : all));
+  const [ds, y] = [history.ds, history.y].map((all) =>
+    isDated ? all.slice(-RECENT_OBSERVATIONS) : all,
+  );
   const timeline = new Timeline([...ds, ...series.result.ds]);
   const times = isDated ? [...ds, ...series.result.ds] : evenly(ds[0], timeline.x.at(-1));
   const places = model.pseudo_inputs.map((input) => position(input.ds));

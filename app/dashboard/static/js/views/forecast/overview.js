@@ -5,7 +5,7 @@ import { rules } from "../../charts/marks.js";
 import { chartCard } from "../../charts/panel.js";
 import { Zoom } from "../../charts/zoom.js";
 import { el } from "../../dom.js";
-import { count, interval, levelsOf, number } from "../../format.js";
+import { interval, levelsOf, next, number } from "../../format.js";
 import { Timeline, position } from "../../timeline.js";
 import { disclosure } from "../../ui/cards.js";
 import { table } from "../../ui/table.js";
@@ -18,22 +18,23 @@ const FEWEST_STEPS_IN_VIEW = 60;
 
 export async function overviewTab(series, query) {
   const { result, unit } = series;
+  const { ds } = result;
   const [history, { anomalies }] = await Promise.all(
     ["history", "anomalies"].map((q) => series.ask(q)),
   );
-  const timeline = new Timeline([...history.ds, ...result.ds]);
+  const timeline = new Timeline([...history.ds, ...ds]);
   const { dated, x } = timeline;
   // Along plain numbers the fit between the observations matters as much as what follows them.
   const predicted = dated ? result : await series.predict(evenly(x[0], x.at(-1)));
-  const stepsInView = Math.max(HORIZONS_IN_VIEW * result.ds.length, FEWEST_STEPS_IN_VIEW);
+  const stepsInView = Math.max(HORIZONS_IN_VIEW * ds.length, FEWEST_STEPS_IN_VIEW);
   const zoom = new Zoom(timeline, dated ? x.at(-1) - (x.at(-stepsInView) ?? -Infinity) : Infinity);
-  const odd = [anomalies.map(({ ds }) => position(ds)), anomalies.map(({ y }) => y)];
+  const odd = [anomalies.map((each) => position(each.ds)), anomalies.map((each) => each.y)];
   const forecast = chartCard(
     {
       title: result.unique_id,
       about: dated
-        ? `The next ${count(result.ds.length, unit)}: ${timeline.span(result.ds[0], result.ds.at(-1))}`
-        : `Fitted by ${result.model}, and forecast to ${timeline.name(result.ds.at(-1))}`,
+        ? `The ${next(ds.length, unit)}: ${timeline.span(ds[0], ds.at(-1))}`
+        : `Fitted by ${result.model}, and forecast to ${timeline.name(ds.at(-1))}`,
       timeline,
       zoom,
       layers: [

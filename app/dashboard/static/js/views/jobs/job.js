@@ -70,7 +70,8 @@ function running(job, signal) {
   const [place, trouble] = [el("div", progress(job)), el("div")];
   const follow = async () => {
     const now = await get(`v1/jobs/${job.id}`, { wait: WAIT_SECONDS }, signal);
-    if (!isActive(now)) return refresh();
+    // A large request gets its name only once it has been read.
+    if (!isActive(now) || now.name !== job.name) return refresh();
     fill(place, progress(now));
     return 0;
   };

@@ -19,7 +19,7 @@ export function jobList(query, signal, onPage) {
   async function update() {
     const page = await get("v1/jobs", query, signal);
     // While only progress moves, links and buttons stay in place, so that no click is lost.
-    const outline = page.jobs.map((job) => job.id + job.status).join();
+    const outline = JSON.stringify(page.jobs.map(({ id, name, status }) => [id, name, status]));
     if (outline !== shown)
       keepingFocus(() =>
         fill(

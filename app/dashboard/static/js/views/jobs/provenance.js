@@ -4,17 +4,20 @@ import { el } from "../../dom.js";
 import { disclosure, facts } from "../../ui/cards.js";
 import { notes } from "../../ui/notices.js";
 
+/** What was assumed or left out: for a result if one is given, for the job, and in its file. */
+export function allNotes(job, result) {
+  return notes([result, job, job.file].flatMap((each) => each?.notes ?? []));
+}
+
 export function provenance(job) {
-  const { notes: fileNotes = [], ...reading } = job.file ?? {};
   const section = (title, values) => el("div", el("h3", title), facts(stated(values)));
   const details = () =>
     el(
       "div.columns",
       section("Options", { ...job.options, job: job.id, version: job.version }),
-      job.file && section("How the file was read", reading),
+      job.file && section("How the file was read", { ...job.file, notes: null }),
     );
-  const summary = job.file ? "Options, and how the file was read" : "Options";
-  return [notes(fileNotes), el("footer.card", disclosure(summary, details))];
+  return el("footer.card", disclosure("About this job", details));
 }
 
 function stated(values) {

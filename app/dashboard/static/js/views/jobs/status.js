@@ -39,7 +39,7 @@ export function endButton(job, { onCancelled, onDeleted }) {
     if (!(await confirmed(`Delete “${jobTitle(job)}”?`, consequence, "Delete"))) return;
     await remove(`v1/jobs/${job.id}`);
     toast(`Deleted “${jobTitle(job)}”.`);
-    onDeleted();
+    await onDeleted();
   };
   const [label, action] = isActive(job) ? ["Cancel", cancel] : ["Delete", erase];
   const attributes = { id: `end-${job.id}`, "aria-label": `${label} ${jobTitle(job)}` };
