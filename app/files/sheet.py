@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
@@ -20,11 +20,11 @@ _HEAD_ROWS = 1_000
 _SNIFFED_CHARACTERS = 2**14
 _SEPARATORS = "\t;,|"  # where several fit, as in 1,5;2,5, the earliest is meant
 _CHUNK = 2**18
-# What spreadsheets write besides UTF-8. Any other is named with the `encoding` option.
-_EXPORT_ENCODINGS = ["utf_16", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "cp950"]
+# A table has too few words to tell other code pages apart, so `encoding` must name those.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = (
-    "the file is not text in a known encoding, or holds a NUL character; "
-    "send CSV, xlsx, Parquet, JSON Lines or Posts.xml, or set encoding"
+    "the file is not text in UTF-8, UTF-16 or cp1252, or holds a NUL character; set encoding, as "
+    "in encoding=cp1251, or send CSV in UTF-8, xlsx, Parquet, JSON Lines or Posts.xml"
 )
 
 csv.field_size_limit(MAX_ROW_BYTES)
@@ -124,15 +124,12 @@ def _encoding_of(path: Path) -> str:
         head = file.read(MAX_ROW_BYTES)
     if len(head) == MAX_ROW_BYTES:
         head = head[: head.rfind(b"\n")]  # not in the middle of a character
-    # Valid UTF-8 is no accident, yet with unusual names in it the library may rank it lower.
-    with suppress(UnicodeDecodeError):
-        head.decode()
-        return "utf_8"
-    matches = charset_normalizer.from_bytes(head, cp_isolation=_EXPORT_ENCODINGS)
-    if not matches:
+    # With no sample to judge the language by, it takes the first encoding that fits every byte.
+    # Given one, it misreads UTF-8 tables for holding a € or a − and few words.
+    best = charset_normalizer.from_bytes(head, 1, chunk_size=1, cp_isolation=_ENCODINGS).best()
+    if best is None:
         raise DataError(_NOT_TEXT)
-    # A header has too few words to show its language, so a tie goes to the commonest encoding.
-    return min(matches, key=lambda match: (match.chaos, match.encoding != "cp1252")).encoding
+    return best.encoding
 
 
 def _separator_of(head: str) -> str:

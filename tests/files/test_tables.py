@@ -88,7 +88,7 @@ def test_a_key_is_found_when_its_second_value_comes_late(read):
     ("names", "encoding"),
     [
         (["Côte-des-Neiges", "Genève", "España"], "cp1252"),
-        (["Москва", "Посетители", "Казань"], "cp1251"),
+        (["Москва", "Посетители", "Казань"], "utf-16"),
         (["bbq", "비비큐", "교촌"], "utf-8"),
         (["Toë Lébö-Saçvämî", "侈澈鞠晨", "Temu 👩‍🔧"], "utf-8"),
         (["17", "18", "19"], "utf-8"),
@@ -216,3 +216,14 @@ def test_a_fault_far_down_is_found(read):
     content = "date,v\n" + "".join(f"{day},1\n" for day in days)
     with pytest.raises(DataError, match="row 7306, column 'v': '1x'"):
         read(content[:-1] + "x\n")
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Посетители", "cp1251"), ("訪問者数", "cp932")])
+def test_another_code_page_is_read_when_named(read, name, encoding):
+    content = f"date,{name}\n2024-01-13,1\n2024-01-14,2\n".encode(encoding)
+    try:
+        advice = read(content).report["notes"][0]
+    except DataError as refusal:
+        advice = str(refusal)
+    assert "set encoding" in advice
+    assert list(values(read(content, encoding=encoding))) == [name]
