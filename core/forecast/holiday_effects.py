@@ -22,7 +22,7 @@ def day_blocks(
     weight = np.where(at.weekday < SATURDAY, 1.0, _AT_WEEKENDS)[:, None]
     # Before any has been seen, a day off is expected to go part of the way to a Sunday.
     yield Block(HOLIDAYS, year_end * as_sunday, 0.2, mean=0.6, learned=False)
-    yield Block(HOLIDAYS, year_end, tuning.year_end_variance)
+    yield Block(HOLIDAYS, year_end >= 0.5, tuning.year_end_variance)
     yield Block(HOLIDAYS, table.turn[rows] * weight**0.5, tuning.year_end_day_variance, sparse=True)
     yield Block(HOLIDAYS, table.easter[rows, None], 0.3)
     if not days.names:

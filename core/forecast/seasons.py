@@ -11,7 +11,7 @@ from core.forecast.tuning import Tuning
 
 _DAY_HARMONICS, _OWN_DAY_HARMONICS, _WEEK_HARMONICS = 24, 6, 14
 _YEAR_HARMONICS, _SLOW_YEAR_HARMONICS = 18, 4
-_LEAST_DAYS = 380  # in less, the year cannot be told from the trend
+_LEAST_DAYS = 500  # in less, the year cannot be told from the trend
 _FRIDAY = 4
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import uniform_filter1d
+from scipy.ndimage import median_filter, uniform_filter1d
 
 from core.arrays import Bools, Floats
 from core.forecast.moments import SUNDAY, Moments
@@ -14,7 +14,7 @@ _RECENT = 400
 _LEAST_CYCLES = 3
 _KEPT_SHARE, _KEPT_MEAN = 0.9, 0.623  # the smallest 90% of a normal's squares have this mean
 _USUAL_NOISE = 0.012  # of a log rate, where counting hides it
-_NEAR, _LOCAL = 7, 15  # points
+_NEAR, _LOCAL = 9, 15  # points
 _GROSS = 1.5  # times the range of the middle 80%, beyond that range
 _BURST = 8  # a count that is not found beside a zero by chance
 _COMMON, _MOSTLY = 0.05, 0.8
@@ -41,7 +41,7 @@ class Survey:
         latent = np.where(special, latent, _without_gross_errors(latent))
         profile = _profile(latent, at)
         adjusted = latent - profile[at.slot]
-        level = uniform_filter1d(adjusted, _NEAR)
+        level = median_filter(adjusted, min(_NEAR, n), mode="mirror")
         noise, counting = _roughness(adjusted[-_RECENT:]), np.zeros(n)
         if transform.counted:
             counting = dispersion / uniform_filter1d(np.exp(adjusted), _LOCAL).clip(1e-6)

@@ -15,6 +15,7 @@ from core.forecast.settings import Settings
 from core.forecast.shape import NORMAL, Shape
 
 _TRUSTED = 2.0  # times the usual noise: noisier points are drawn towards the smoothed series
+_TRUSTED_COUNTS = 0.5  # of counting noise: rare events scatter too widely on the log scale
 _GROSS = 8.0  # times the range of the middle 80% of the values
 
 
@@ -40,7 +41,10 @@ class Handover:
         if problem.effects.axis.dated:
             jumps = np.diff(track.states[:, Term.LEVEL]) * (track.shocks[1:, Term.LEVEL] > 0)
             shifts[1:] = np.cumsum(jumps)
-            trust = np.minimum(1, np.sqrt(_TRUSTED * np.median(noise) / noise))
+            trusted = min(
+                _TRUSTED * np.median(noise), _TRUSTED_COUNTS + np.median(noise - track.counting)
+            )
+            trust = np.minimum(1, np.sqrt(trusted / noise))
         else:
             # Changing noise is these models' own subject, so only gross errors are taken from them.
             low, middle, high = np.quantile(y, [0.1, 0.5, 0.9])

@@ -16,11 +16,12 @@ from core.forecast.tuning import Tuning
 
 SHOCKED_STATES = 3  # short term, medium term and level: the first states of every process
 PERSISTENCE = 0.982  # of the log volatility, from one point to the next
-_OUTLIER = SHOCKED_STATES  # the last of a surprise's causes
+_LEVEL, _OUTLIER = 2, 3  # a surprise's causes are those states and, last, an outlier
 _LOUDEST = 6.5  # the squared error beyond which volatility reacts no more
 _GROSS = 0.99  # an outlier that loses this much of its weight says nothing of the volatility
 _TAIL_DEGREES = 4.0  # of the Student-t that judges the points looked ahead to
-_RULED_OUT = 3.0  # nats behind the likeliest cause
+_RUN_COST = 1.5  # nats for each further point in a run of outliers, such as a closure
+_RULED_OUT = 1.25  # nats behind the likeliest cause
 _DOUBT = 0.05  # about the size of a shock, as a share of it
 _COST_OF_SIZE, _LARGEST_SIZE = 0.08, 100.0  # nats against a shock for each standard deviation
 
@@ -161,7 +162,7 @@ def _look_ahead(
 ) -> None:
     """Turn each cause's prior cost, in nats, into its share of the jump at point t."""
     effects, loadings, white, dispersion = emission
-    elapsed = 0.0
+    elapsed, as_another_outlier = 0.0, np.inf
     for later in range(t + 1, last + 1):
         elapsed += steps[later]
         latent = effects[later]
@@ -171,8 +172,11 @@ def _look_ahead(
             left = 0.0 if cause == _OUTLIER else jump * np.exp(-elapsed * rates[cause])
             doubt = variance + volatility * white[later] + (_DOUBT * left) ** 2
             misfit = _surprise(y[later], latent + left, doubt, dispersion[later]) / _TAIL_DEGREES
-            costs[cause] += 0.5 * np.log(doubt + dispersion[later] / (abs(y[later]) + 1.0))
-            costs[cause] += 0.5 * (_TAIL_DEGREES + 1.0) * np.log1p(misfit)
+            cost = 0.5 * np.log(doubt + dispersion[later] / (abs(y[later]) + 1.0))
+            cost += 0.5 * (_TAIL_DEGREES + 1.0) * np.log1p(misfit)
+            if cause == _LEVEL:
+                as_another_outlier = cost + _RUN_COST
+            costs[cause] += min(cost, as_another_outlier) if cause == _OUTLIER else cost
     least, total = costs[0], 0.0
     for cause in range(len(costs)):
         least = min(least, costs[cause])

@@ -1,4 +1,4 @@
-"""The priors and other constants that were fitted to data, by `benchmarks.forecast_tuning`."""
+"""The priors and other constants that suit real data. `benchmarks.forecast_tuning` seeks them."""
 
 from typing import NamedTuple
 
@@ -9,54 +9,54 @@ class Tuning(NamedTuple):
     """The defaults suit daily series. Lengths are in steps; evidence is in points."""
 
     # The prior's guess at each term's variance, as a multiple of the series' noise.
-    short_term_variance: float = 0.24
-    medium_term_variance: float = 0.29
-    level_variance: float = 8.4
-    slope_variance: float = 8.0
-    season_strength_variance: float = 0.031
-    season_shape_variance: float = 0.025
-    noise_variance: float = 0.35
-    spread: float = 1.4  # the prior's standard deviation of a log variance
-    slope_spread: float = 1.8
-    memory: float = 5500.0  # the age at which a point counts 1/e in learning the variances
+    short_term_variance: float = 0.22
+    medium_term_variance: float = 0.25
+    level_variance: float = 9.0
+    slope_variance: float = 11.0
+    season_strength_variance: float = 0.032
+    season_shape_variance: float = 0.026
+    noise_variance: float = 0.37
+    spread: float = 1.6  # the prior's standard deviation of a log variance
+    slope_spread: float = 1.9
+    memory: float = 6200.0  # the age at which a point counts 1/e in learning the variances
 
-    short_term_length: float = 0.86
-    medium_term_length: float = 18.0
+    short_term_length: float = 1.0
+    medium_term_length: float = 17.0
     slope_length: float = 16.0
-    season_strength_cycles: float = 6.5
+    season_strength_cycles: float = 6.9
     season_shape_cycles: float = 29.0
     drifting_harmonics: int = 3
 
     # Guesses at the variance of the effects' coefficients, also as multiples of the noise.
-    season_variance: float = 0.8
-    slow_year_variance: float = 0.32
-    fast_year_variance: float = 0.045
-    holiday_variance: float = 0.19
-    named_holiday_variance: float = 0.81
-    eve_variance: float = 0.066
-    named_eve_variance: float = 0.23
+    season_variance: float = 0.94
+    slow_year_variance: float = 0.18
+    fast_year_variance: float = 0.043
+    holiday_variance: float = 0.29
+    named_holiday_variance: float = 0.85
+    eve_variance: float = 0.07
+    named_eve_variance: float = 0.17
     year_end_variance: float = 2.0
-    year_end_day_variance: float = 0.36
-    effect_evidence: float = 0.54  # what those guesses are worth, in coefficients
-    holiday_noise: float = 0.037  # the variance that an effect adds, over its square
+    year_end_day_variance: float = 0.43
+    effect_evidence: float = 0.6  # what those guesses are worth, in coefficients
+    holiday_noise: float = 0.044  # the variance that an effect adds, over its square
 
-    slot_evidence: float = 110.0  # that each slot is as noisy as the rest
-    short_term_power: float = 0.28  # of a slot's noisiness, in the short term's loading
-    dispersion_power: float = 0.57
-    lowness_power: float = 0.66  # a log series' variances go with its level to minus this power
-    reaction: float = 0.043  # of the log volatility to a squared error
+    slot_evidence: float = 130.0  # that each slot is as noisy as the rest
+    short_term_power: float = 0.34  # of a slot's noisiness, in the short term's loading
+    dispersion_power: float = 0.51
+    lowness_power: float = 0.63  # a log series' variances go with its level to minus this power
+    reaction: float = 0.047  # of the log volatility to a squared error
 
-    threshold: float = 3.6  # in standard deviations: beyond it, a point is an outlier or a shock
+    threshold: float = 3.5  # in standard deviations: beyond it, a point is an outlier or a shock
     lookahead: int = 12
     short_term_odds: float = 0.6  # of a shock to that state, against an outlier
     medium_term_odds: float = 0.25
     level_odds: float = 1.0
-    odds_evidence: float = 0.4  # in surprises
+    odds_evidence: float = 0.43  # in surprises
 
     width: float = 1.06  # of intervals, before the series' own errors are seen
-    width_evidence: float = 32.0
-    shape_evidence: float = 1300.0
-    error_memory: float = 60.0
+    width_evidence: float = 24.0
+    shape_evidence: float = 1600.0
+    error_memory: float = 52.0
 
 
 TUNINGS = {
@@ -66,13 +66,10 @@ TUNINGS = {
         slope_variance=0.8,
         season_strength_variance=0.0097,
         memory=1200.0,
-        spread=1.3,
         short_term_length=2.9,
-        medium_term_length=16.0,
         season_strength_cycles=3.2,
         season_shape_cycles=15.0,
         drifting_harmonics=1,
-        season_variance=0.95,
         year_end_variance=1.4,
         year_end_day_variance=0.16,
         effect_evidence=3.1,
@@ -81,7 +78,6 @@ TUNINGS = {
         short_term_power=0.69,
         dispersion_power=0.92,
         lowness_power=0.0,
-        reaction=0.05,
         threshold=4.3,
         lookahead=36,
         medium_term_odds=0.018,
@@ -100,7 +96,6 @@ TUNINGS = {
         memory=200.0,
         short_term_length=1.9,
         slope_length=43.0,
-        slow_year_variance=0.17,
         fast_year_variance=0.099,
         effect_evidence=1.1,
         threshold=3.2,
@@ -113,34 +108,31 @@ TUNINGS = {
         shape_evidence=140.0,
     ),
     Cadence.MONTHLY: Tuning(
-        short_term_variance=0.83,
-        medium_term_variance=0.12,
+        short_term_variance=1.3,
         level_variance=14.0,
-        slope_variance=1000.0,
-        season_strength_variance=0.013,
-        season_shape_variance=0.018,
-        noise_variance=0.5,
-        slope_spread=3.0,
-        memory=130.0,
-        short_term_length=2.2,
-        medium_term_length=32.0,
-        slope_length=32.0,
-        season_strength_cycles=4.3,
-        season_shape_cycles=16.0,
-        season_variance=0.38,
-        effect_evidence=1.9,
-        slot_evidence=48.0,
-        short_term_power=0.5,
-        reaction=0.08,
+        slope_variance=2100.0,
+        season_shape_variance=0.019,
+        slope_spread=3.6,
+        memory=190.0,
+        short_term_length=2.0,
+        medium_term_length=25.0,
+        slope_length=35.0,
+        season_strength_cycles=3.9,
+        season_shape_cycles=18.0,
+        season_variance=0.52,
+        effect_evidence=2.1,
+        slot_evidence=65.0,
+        short_term_power=0.45,
+        reaction=0.067,
         threshold=2.9,
         short_term_odds=0.4,
         medium_term_odds=0.1,
         level_odds=0.12,
         odds_evidence=5.0,
-        width=0.966,
-        width_evidence=120.0,
-        shape_evidence=280.0,
-        error_memory=27.0,
+        width=0.978,
+        width_evidence=77.0,
+        shape_evidence=370.0,
+        error_memory=15.0,
     ),
 }
 TUNINGS[Cadence.NUMERIC] = TUNINGS[Cadence.WEEKLY]

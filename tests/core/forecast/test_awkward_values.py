@@ -51,11 +51,11 @@ def test_a_few_points_give_a_wide_forecast_and_a_note(model, y):
 @every_model
 @pytest.mark.parametrize("rate", [0.05, 0.4, 2])
 def test_counts_near_zero_keep_their_true_mean(model, rate):
-    y = counts(np.full(700, rate))
-    predictive = forecast(y, model=model)
-    assert predictive.mean.mean() == pytest.approx(rate, rel=0.3)
-    assert (band(predictive) >= 0).all()
-    assert (band(predictive) % 1 == 0).all()
+    forecasts = [forecast(counts(np.full(700, rate), seed), model=model) for seed in range(5)]
+    assert np.mean([each.mean for each in forecasts]) == pytest.approx(rate, rel=0.2)
+    bands = np.array([band(each) for each in forecasts])
+    assert (bands >= 0).all()
+    assert (bands % 1 == 0).all()
 
 
 @every_model
@@ -129,6 +129,12 @@ def test_a_lasting_jump_is_followed_within_days(model, days, factor):
     rate = weekly_rate(314) * np.where(np.arange(314) < 300 - days, 1, factor)
     median = band(forecast(counts(rate[:300]), model=model))[1]
     np.testing.assert_allclose(median[:7], rate[300:307], rtol=0.2)
+
+
+def test_a_closure_on_the_last_two_days_is_not_the_new_level():
+    rate = weekly_rate(314, 5000)
+    y = counts(rate[:300] * np.where(np.arange(300) < 298, 1, 0.01))
+    np.testing.assert_allclose(forecast(y).mean, rate[300:], rtol=0.1)
 
 
 def test_zeros_that_go_on_are_the_new_level():
