@@ -67,6 +67,7 @@ class Visitor:
     def read(self, label, *keys):
         """Press keys on a chart, and return what it shows at the cursor; the place is `at`."""
         chart = self.chart(label)
+        self.page.mouse.move(0, 0)  # over the chart, it would move the cursor too
         for key in keys:
             chart.press(key)
         at, *lines = chart.locator(".readout").inner_text().splitlines()

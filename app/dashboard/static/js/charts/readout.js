@@ -3,6 +3,7 @@
 import { el, fill } from "../dom.js";
 
 const MARGIN = 14; // pixels between the cursor and the values
+const SAMPLES = 50;
 
 export function legend(layers) {
   const named = layers.flat().filter((layer) => layer && layer.name && layer.swatch);
@@ -33,7 +34,21 @@ export function readout(element, { layers, timeline, nameX }, valueOf) {
     const fitsRight = cursor + MARGIN + box.offsetWidth <= element.clientWidth;
     const place = fitsRight ? cursor + MARGIN : cursor - MARGIN - box.offsetWidth;
     box.style.left = `${Math.max(0, place)}px`;
+    const lowest = plot.over.offsetTop + plot.over.clientHeight - box.offsetHeight - MARGIN / 2;
+    box.style.top = `${isTopHeavy(plot) ? Math.max(0, lowest) : MARGIN / 2}px`;
   };
+}
+
+/** Whether most of what is in view lies in the upper half, so that there is more room below. */
+function isTopHeavy({ data, series, scales }) {
+  const [first, last] = series[0].idxs;
+  const stride = Math.ceil((last - first + 1) / SAMPLES);
+  const middle = (scales.y.min + scales.y.max) / 2;
+  let balance = 0;
+  for (let i = first; i <= last; i += stride) {
+    for (const y of data.slice(1)) if (y[i] != null) balance += Math.sign(y[i] - middle);
+  }
+  return balance > 0;
 }
 
 function swatch(layer) {
