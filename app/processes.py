@@ -29,6 +29,7 @@ class Child:
             self._process = subprocess.Popen(
                 module_command(module, *arguments),
                 stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,  # logs go to standard error; this is Celery's chatter
                 env=os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)},
                 start_new_session=True,
             )

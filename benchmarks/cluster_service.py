@@ -5,22 +5,21 @@ numbers of users as arguments.
 """
 
 import sys
-import tempfile
 import time
 from typing import Any
 
 import orjson
 
-from benchmarks.intensity_speed import DAYS, cpu_seconds, peak_bytes, request
+from benchmarks.intensity_speed import DAYS, request
 from benchmarks.intensity_users import SITES, days_before_end, in_window
+from benchmarks.measuring import cpu_seconds, embedded, peak_bytes
 from core.arrays import Floats
-from tests.harness import Deployment
 
 K = 16
 
 
 def time_jobs(users: list[Floats], count: int) -> None:
-    with tempfile.TemporaryDirectory() as folder, Deployment(folder) as deployment:
+    with embedded() as deployment:
         service, api = deployment.serve(workers=1), deployment.api
         api.run("clusterings", request(users, 10))
 

@@ -6,6 +6,7 @@ import signal
 import sys
 from functools import cache
 
+from billiard.util import get_logger
 from celery import signals
 
 from app.broker.config import WAKE_TASK, make_celery
@@ -49,6 +50,7 @@ def run(settings: Settings, worker: str, processes: int) -> None:
 
     celery.task(wake, name=WAKE_TASK)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our own handlers
+    get_logger().propagate = True  # so that the pool's own lines are JSON too
     signals.worker_ready.connect(lambda **_: report_ready(), weak=False)
 
     for name in KIND_NAMES:

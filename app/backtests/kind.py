@@ -6,7 +6,7 @@ from typing import Any
 
 from app.backtests.request import BASELINE, BacktestOptions, BacktestRequest
 from app.backtests.trial import Trial, describe
-from app.forecasts.kind import SeriesKind, fit_seconds
+from app.forecasts.kind import SECONDS_PER_VALUE, SeriesKind, fit_seconds
 from app.jobs.archive import Archive
 from app.jobs.kind import EachInput, Stage, Table, WholeJob, band_columns, band_table
 from app.jobs.records import Job, Outcome
@@ -40,7 +40,8 @@ class Backtests(SeriesKind[BacktestOptions]):
 
 def _seconds(options: BacktestOptions, size: int) -> float:
     fitted = (model for model in options.compared if model != BASELINE)
-    return options.windows * (0.001 + sum(fit_seconds(model, size) for model in fitted))
+    fitting = options.windows * (0.001 + sum(fit_seconds(model, size) for model in fitted))
+    return fitting + SECONDS_PER_VALUE * options.values_per_series
 
 
 def _overall(job: Job[BacktestOptions], archive: Archive) -> Outcome:

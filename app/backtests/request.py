@@ -27,6 +27,10 @@ class BacktestOptions(SeriesOptions):
     def compared(self) -> list[str]:
         return list(dict.fromkeys([*(self.models or [self.model]), BASELINE]))
 
+    @property
+    def values_per_series(self) -> int:
+        return super().values_per_series * self.windows * len(self.compared)
+
 
 class BacktestRequest(BacktestOptions):
     series: SeriesList

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from app.errors import TooLarge
 from app.files import FileOptions, read_series
 from app.forecasts.fitted import Fitted
 from app.forecasts.request import ForecastRequest, SeriesOptions
@@ -16,6 +17,10 @@ from app.jobs.archive import Archive
 from app.jobs.kind import EachInput, Kind, Stage, Table, band_columns, band_table
 from app.jobs.records import Input, Intake, Job, Result
 from core.timeline import borrowed_frequencies, parse_stamps
+
+MAX_SERIES_VALUES = 5_000_000
+MAX_JOB_VALUES = 500_000_000
+SECONDS_PER_VALUE = 1e-6  # counted in the cost, so that a part's results stay small
 
 Options = TypeVar("Options", bound=SeriesOptions)
 
@@ -46,6 +51,13 @@ class SeriesKind(Kind[Options]):
     def gather(
         self, options: Options, batch: list[Rows], archive: Archive, parent_id: str | None
     ) -> Intake:
+        each = options.values_per_series
+        if each > MAX_SERIES_VALUES or each * len(batch) > MAX_JOB_VALUES:
+            raise TooLarge(
+                f"The results would hold {each:,} numbers for each of {len(batch):,} series. The "
+                f"limits are {MAX_SERIES_VALUES:,} for one and {MAX_JOB_VALUES:,} for all: ask "
+                "for fewer steps, levels or windows, or send several jobs."
+            )
         if options.freq is None:
             borrowed = borrowed_frequencies([rows.ds for rows in batch], options.timezone)
             batch = [replace(r, borrowed_freq=f) for r, f in zip(batch, borrowed, strict=True)]
@@ -60,7 +72,7 @@ class Forecasts(SeriesKind[SeriesOptions]):
     query = options = SeriesOptions
 
     def stages(self, options: SeriesOptions) -> Sequence[Stage[SeriesOptions]]:
-        return [EachInput("fit", _fitter, lambda _, size: fit_seconds(options.model, size))]
+        return [EachInput("fit", _fitter, _seconds)]
 
     def columns(self, job: Job[SeriesOptions]) -> list[str]:
         return ["ds", "mean", "median", *band_columns(job.options.level)]
@@ -79,6 +91,10 @@ def fit_seconds(model: str, points: int) -> float:
     if model == "gp":
         return 0.02 + 3e-9 * points**3
     return 0.002 + 4e-6 * points if model == "auto" else 0.02 + 2e-4 * points
+
+
+def _seconds(options: SeriesOptions, size: int) -> float:
+    return fit_seconds(options.model, size) + SECONDS_PER_VALUE * options.values_per_series
 
 
 def _fitter(job: Job[SeriesOptions]) -> Callable[[Input], Result]:

@@ -13,6 +13,7 @@ from core.gp.options import MAX_PSEUDO_INPUTS
 from core.timeline import Absent, parse_stamps
 
 MAX_HORIZON = 10_000
+_USUAL_HORIZON = 28
 MAX_EFFECTS = 50  # of events, and of regressors
 MAX_EVENT_DATES = 5_000
 
@@ -110,6 +111,11 @@ class SeriesOptions(JobOptions):
     """Starting values of the noise function, by name."""
     seed: Seed = 0
     """The default seed of `samples` and `totals`. Fits draw no random numbers."""
+
+    @property
+    def values_per_series(self) -> int:
+        """About how many numbers a result holds."""
+        return (self.h or _USUAL_HORIZON) * (2 + 2 * len(self.level))
 
     @property
     def gp_options(self) -> gp.Options:

@@ -1,5 +1,6 @@
 """A job that got its 202 ends exactly once, whatever happens to the processes that run it."""
 
+import json
 import os
 import resource
 import signal
@@ -96,6 +97,8 @@ def test_a_fitting_process_and_then_celery_are_killed(scene):
     job = scene.halfway()
     scene.worker.descendant("worker.pool").kill()
     scene.assert_whole(job)
+    scene.worker.stop()
+    assert all(json.loads(line)["time"] for line in scene.service.log.read_text().splitlines())
 
 
 def test_celery_hangs_and_is_replaced(served_scene):

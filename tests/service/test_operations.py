@@ -1,8 +1,10 @@
 """Limits, metrics, retention and backups."""
 
 import json
+import resource
 import socket
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.harness import wait_until
@@ -36,6 +38,36 @@ def test_bodies_past_their_limit_are_refused_and_leave_nothing(embed):
         )
         assert connection.recv(12) == b"HTTP/1.1 413"
     assert service.sql("SELECT job_id FROM uploads UNION SELECT id FROM jobs") == []
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_outsized_requests_are_refused_under_a_cap_on_memory_and_time(embed):
+    service = embed()
+    process = service.serve(workers=1).family()[0]
+    api, path = service.api, "/v1/forecasts/latest"
+    api.run("forecasts", SMALL)
+    process.rlimit(resource.RLIMIT_AS, (process.memory_info().vms + 2**29,) * 2)
+    process.rlimit(resource.RLIMIT_CPU, (round(sum(process.cpu_times()[:2])) + 15,) * 2)
+
+    wide = {"type": "sum", "terms": [{"type": "constant"}] * 30_000}
+    many = [daily(str(number), days=1) for number in range(10_000)]
+    users = [{"user": "a", "timestamps": ["1900-01-01", "2100-01-01"]}]
+    for status, kind, body in [
+        (422, "forecasts", '{"series":[' + "[" * 10**6),
+        (422, "forecasts", json.dumps({"series": [{"y": ["x"] * 200_000}]})),
+        (422, "forecasts", json.dumps(SMALL | {"h": 10**12})),
+        (422, "forecasts", json.dumps(SMALL | {"level": list(range(1, 99))})),
+        (422, "forecasts", json.dumps(SMALL | {"kernel": wide})),
+        (422, "forecasts", json.dumps(SMALL | {"pseudo_inputs": 10**6})),
+        (413, "forecasts", json.dumps({"series": many, "h": 10_000})),
+        (413, "backtests", json.dumps(SMALL | {"h": 10_000, "windows": 100})),
+        (422, "intensities", json.dumps({"users": users, "freq": "s"})),
+        (422, "forecasts/latest/predict", json.dumps({"ds": [1] * 10**6})),
+    ]:
+        api.refusal("POST", f"/v1/{kind}", status, content=body)
+    for question in ("samples?count=1000&h=10000", "samples?count=99999999", "totals?h=99999999"):
+        api.refusal("GET", f"{path}/{question}", 422)
+    assert api.run("forecasts", SMALL)
 
 
 def test_an_upload_that_breaks_off_leaves_nothing(embedded):
