@@ -1,6 +1,6 @@
 """Forecast windows: the development set that choices are made on, and the held-out suite.
 
-No development window forecasts a period that the suite forecasts for the same series.
+No development window forecasts a period that the suite does for the same series and frequency.
 """
 
 import csv

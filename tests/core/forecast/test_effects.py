@@ -56,6 +56,14 @@ def test_noise_follows_the_hour():
     assert (high - low)[2:6].mean() > 2 * (high - low)[11:21].mean()
 
 
+def test_an_hourly_series_follows_a_jump_after_two_days():
+    times, shape = hours(24 * 31, 60)
+    rate = 300 * shape * np.where(np.arange(len(shape)) < 24 * 28, 1, 3)
+    series = dated(counts(rate[:-24]), times[:-24], "h")
+    mean = fit(series, Settings()).predict(series.future(24)[0]).mean
+    np.testing.assert_allclose(mean, rate[-24:], rtol=0.2)
+
+
 @every_model
 @pytest.mark.parametrize("share", [0.4, 0])
 def test_each_holiday_has_its_own_effect(model, share):
