@@ -150,7 +150,8 @@ def restore(
     series: Series, settings: Settings, state: PlainData, regressors: Regressors | None = None
 ) -> Forecaster:
     """The forecaster whose `state()` this is, given what it was fitted to."""
-    stored = Stored.from_plain(state)
-    layer = Posterior.given(Problem.of(series, settings, regressors or {}), stored.estimate)
+    problem = Problem.of(series, settings, regressors or {})
+    stored = Stored.from_plain(problem, state)
+    layer = Posterior.given(problem, stored.estimate)
     model = Thesis.restore(layer, state["thesis"]) if state["thesis"] else StateSpace(layer)
     return Forecaster(series, regressors or {}, stored, layer, model)

@@ -24,13 +24,15 @@ class Stored:
     def for_problem(cls, problem: Problem, previous: PlainData | None) -> "Stored":
         basis = _basis(problem)
         if previous and previous["version"] == _VERSION and _alike(previous["basis"], basis):
-            return cls.from_plain(previous)
+            return cls.from_plain(problem, previous)
         return cls(learn(problem), basis)
 
     @classmethod
-    def from_plain(cls, state: PlainData) -> "Stored":
+    def from_plain(cls, problem: Problem, state: PlainData) -> "Stored":
         if state["version"] != _VERSION:
             raise DataError("this fit was stored by another version of tagtide; fit it again")
+        if state["basis"]["layout"] != _basis(problem)["layout"]:
+            raise DataError("the holiday calendar has changed since this fit; fit it again")
         arrays = {name: np.array(values, float) for name, values in state["estimate"].items()}
         return cls(Estimate(**arrays), state["basis"])
 

@@ -38,6 +38,12 @@ def test_a_state_of_another_version_is_refused(case):
         restore(series, settings, forecaster.state() | {"version": 0})
 
 
+def test_a_state_from_another_holiday_calendar_is_refused(case):
+    series, _, forecaster = case
+    with pytest.raises(DataError, match="calendar has changed"):
+        restore(series, Settings(country="JP"), forecaster.state())
+
+
 def test_paths_agree_with_predict_and_hang_together(case):
     series, _, forecaster = case
     x = series.future(28)[0]
