@@ -12,7 +12,7 @@ const SERIES = {
   ...NAME,
   h: ["Steps ahead", "Automatic"],
   country: ["Holidays of", "A code such as US"],
-  freq: ["Step", "Automatic, or h, D, W…"],
+  freq: ["Step", "Automatic, or D, W…"],
 };
 const WINDOW = { ...NAME, start: ["From", "YYYY-MM-DD"], end: ["Until", "YYYY-MM-DD"] };
 const MAIN = {
