@@ -150,8 +150,8 @@ def restore(
     series: Series, settings: Settings, state: PlainData, regressors: Regressors | None = None
 ) -> Forecaster:
     """The forecaster whose `state()` this is, given what it was fitted to."""
-    problem = Problem.of(series, settings, regressors or {})
-    stored = Stored.from_plain(problem, state)
+    stored = Stored.from_plain(state)
+    problem = Problem.of(series, settings, regressors or {}, stored.days)
     layer = Posterior.given(problem, stored.estimate)
     model = Thesis.restore(layer, state["thesis"]) if state["thesis"] else StateSpace(layer)
     return Forecaster(series, regressors or {}, stored, layer, model)

@@ -37,10 +37,17 @@ class Problem:
     loadings: Floats  # (N, d)
 
     @classmethod
-    def of(cls, series: Series, settings: Settings, regressors: Regressors) -> "Problem":
+    def of(
+        cls,
+        series: Series,
+        settings: Settings,
+        regressors: Regressors,
+        days: SpecialDays | None = None,
+    ) -> "Problem":
+        """`days` are those of a stored fit; otherwise they are looked up."""
         axis, y, cadence = series.axis, series.y, Cadence.of(series.axis)
         at, tuning = Moments.of(axis, series.x), TUNINGS[cadence]
-        days = SpecialDays.seen_in(settings.country, settings.subdivision, at.day)
+        days = days or SpecialDays.seen_in(settings.country, settings.subdivision, at.day)
         scales = regressor_scales(regressors, len(y))
         special = days.off(at.day)  # these points have a known reason to be extreme
         for times in settings.events.values():

@@ -1,14 +1,14 @@
 """Public holidays, the days around them and the turn of the year, as a table with a row a day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import holidays
 import numpy as np
 from dateutil.easter import easter as easter_sunday
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Ints, PlainData
 from core.errors import DataError
 from core.forecast.moments import DAYS_A_YEAR, SATURDAY, weekday_of
 
@@ -18,6 +18,8 @@ _YEAR_END_SPANS = ((0, 3), (3, 4), (4, 5), (5, 6), (6, 10), (10, 11), (11, 12), 
 _DAYS_BEFORE_NEW_YEAR, _CHRISTMAS_SPAN = 11, 2
 _EASTER = (1.0, 0.6, 0.8, 1.0)  # from Friday to Monday
 _KNOWN_YEARS = range(1583, 4100)  # for which Easter can be reckoned
+
+Holidays = tuple[tuple[int, str], ...]  # a year's, each with its day and name
 
 
 def check_country(country: str | None, subdivision: str | None) -> None:
@@ -54,13 +56,28 @@ class DayTable:
 class SpecialDays:
     country: str | None
     subdivision: str | None
-    names: tuple[str, ...]
+    # The years around the data are stored with the fit, which must outlive corrections to the
+    # calendar. Other years are looked up.
+    first_year: int
+    seen: tuple[Holidays, ...]
 
     @classmethod
     def seen_in(cls, country: str | None, subdivision: str | None, days: Ints) -> "SpecialDays":
         years = _years_around(days)
-        names = {name for year in years for _, name in _holidays(country, subdivision, year)}
-        return cls(country, subdivision, tuple(sorted(names)))
+        seen = tuple(_holidays(country, subdivision, year) for year in years if country)
+        return cls(country, subdivision, years.start, seen)
+
+    @classmethod
+    def from_plain(cls, state: PlainData) -> "SpecialDays":
+        seen = tuple(tuple((day, name) for day, name in year) for year in state["seen"])
+        return cls(**state | {"seen": seen})
+
+    def plain(self) -> PlainData:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def names(self) -> list[str]:
+        return sorted({name for year in self.seen for _, name in year})
 
     def rows(self, days: Ints) -> tuple[DayTable, Ints]:
         """A table that holds these days, and the row of each."""
@@ -71,12 +88,17 @@ class SpecialDays:
         table, rows = self.rows(days)
         return table.off[rows]
 
+    def _in(self, year: int) -> Holidays:
+        if 0 <= year - self.first_year < len(self.seen):
+            return self.seen[year - self.first_year]
+        return _holidays(self.country, self.subdivision, year)
+
     @lru_cache(maxsize=16)  # noqa: B019 (a batch's series share these few small objects)
     def _table(self, years: range) -> DayTable:
         first, last = _new_year(years.start), _new_year(years.stop)
         off, named = np.zeros(last - first, bool), np.zeros((last - first, len(self.names)), bool)
         for year in years:
-            for day, name in _holidays(self.country, self.subdivision, year):
+            for day, name in self._in(year):
                 off[day - first] = True
                 if name in self.names:
                     named[day - first, self.names.index(name)] = True
@@ -128,15 +150,15 @@ def _new_year(year: int) -> int:
 
 
 @cache
-def _holidays(country: str | None, subdivision: str | None, year: int) -> list[tuple[int, str]]:
-    """Each holiday's day and name. A day observed in lieu takes its holiday's name."""
+def _holidays(country: str | None, subdivision: str | None, year: int) -> Holidays:
+    """A day observed in lieu takes its holiday's name."""
     if country is None or year not in _KNOWN_YEARS:
-        return []
+        return ()
     check_country(country, subdivision)
     calendar = holidays.country_holidays(country, subdivision, year, language="en_US")
-    return [
+    return tuple(
         (_day(when), name.partition(" (")[0])
         for when in sorted(calendar)
         for name in calendar.get_list(when)
         if when.year == year
-    ]
+    )

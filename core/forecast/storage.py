@@ -1,6 +1,6 @@
 """What is stored of a fit, and when an update may reuse it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from core.errors import DataError
 from core.forecast.estimate import Estimate
 from core.forecast.learning import learn
 from core.forecast.problem import Problem
+from core.forecast.special_days import SpecialDays
 
 _VERSION = 1
 _GROWTH = 0.05  # once the series is this much longer, its variances are learned again
@@ -19,26 +20,30 @@ _DRIFT = 0.25  # or once its noise has changed by this share
 class Stored:
     estimate: Estimate
     basis: PlainData  # what the series was like when the estimate was learned
+    days: SpecialDays
 
     @classmethod
     def for_problem(cls, problem: Problem, previous: PlainData | None) -> "Stored":
-        basis = _basis(problem)
+        basis, days = _basis(problem), problem.effects.days
         if previous and previous["version"] == _VERSION and _alike(previous["basis"], basis):
-            return cls.from_plain(problem, previous)
-        return cls(learn(problem), basis)
+            return replace(cls.from_plain(previous), days=days)
+        return cls(learn(problem), basis, days)
 
     @classmethod
-    def from_plain(cls, problem: Problem, state: PlainData) -> "Stored":
-        if state["version"] != _VERSION:
-            raise DataError("this fit was stored by another version of tagtide; fit it again")
-        if state["basis"]["layout"] != _basis(problem)["layout"]:
-            raise DataError("the holiday calendar has changed since this fit; fit it again")
+    def from_plain(cls, state: PlainData) -> "Stored":
+        if state["version"] > _VERSION:
+            raise DataError("this fit was stored by a newer version of tagtide; upgrade to read it")
         arrays = {name: np.array(values, float) for name, values in state["estimate"].items()}
-        return cls(Estimate(**arrays), state["basis"])
+        return cls(Estimate(**arrays), state["basis"], SpecialDays.from_plain(state["days"]))
 
     def plain(self, thesis: PlainData | None) -> PlainData:
-        estimate = self.estimate._asdict()
-        return {"version": _VERSION, "estimate": estimate, "basis": self.basis, "thesis": thesis}
+        return {
+            "version": _VERSION,
+            "estimate": self.estimate._asdict(),
+            "basis": self.basis,
+            "days": self.days.plain(),
+            "thesis": thesis,
+        }
 
 
 def _basis(problem: Problem) -> PlainData:

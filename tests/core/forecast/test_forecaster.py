@@ -7,7 +7,7 @@ import pytest
 
 from core import gp
 from core.errors import DataError
-from core.forecast import Settings, design, fit, restore
+from core.forecast import Settings, design, fit, restore, special_days
 from tests.core.forecast.simulated import MODELS, band, counts, dated, numeric, weekly_rate
 
 
@@ -32,16 +32,19 @@ def test_a_restored_fit_gives_identical_numbers(case):
     assert restored.notes == forecaster.notes
 
 
-def test_a_state_of_another_version_is_refused(case):
+def test_a_state_of_a_newer_version_is_refused(case):
     series, settings, forecaster = case
-    with pytest.raises(DataError, match="another version"):
-        restore(series, settings, forecaster.state() | {"version": 0})
+    with pytest.raises(DataError, match="newer version"):
+        restore(series, settings, forecaster.state() | {"version": 2})
 
 
-def test_a_state_from_another_holiday_calendar_is_refused(case):
-    series, _, forecaster = case
-    with pytest.raises(DataError, match="calendar has changed"):
-        restore(series, Settings(country="JP"), forecaster.state())
+def test_a_stored_fit_outlives_a_change_to_the_holiday_calendar(case, monkeypatch):
+    series, settings, forecaster = case
+    x, state = series.future(200)[0], through_json(forecaster.state())
+    expected, known = forecaster.predict(x).mean, special_days._holidays
+    monkeypatch.setattr(special_days, "_holidays", lambda _, __, year: known("JP", None, year))
+    special_days.SpecialDays._table.cache_clear()
+    assert restore(series, settings, state).predict(x).mean.tolist() == expected.tolist()
 
 
 def test_paths_agree_with_predict_and_hang_together(case):
