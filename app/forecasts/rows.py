@@ -23,7 +23,8 @@ class Rows:
 
     @classmethod
     def of(cls, item: Input) -> "Rows":
-        return cls(item.key, **item.data | {"ds": Stamps.from_state(item.data["ds"])})
+        stored = dict(item.data)
+        return cls(item.key, Stamps.from_state(stored.pop("ds")), **stored)
 
     def as_input(self) -> Input:
         data = {

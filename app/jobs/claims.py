@@ -85,8 +85,8 @@ def claim(database: Database, worker: str, pid: int, lease_seconds: float) -> Cl
                 .returning(parts.c.stage, parts.c.start, parts.c.stop, parts.c.attempt)
             )
             if part := connection.execute(taking).first():
-                origin = job.parent_id, job.file_query
-                return Claim(job.id, job.kind, job.action, *part._tuple(), *origin)
+                place = part.stage, part.start, part.stop, part.attempt
+                return Claim(job.id, job.kind, job.action, *place, job.parent_id, job.file_query)
 
 
 def renew(database: Database, claim: Claim, lease_seconds: float) -> bool:

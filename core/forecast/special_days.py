@@ -70,7 +70,7 @@ class SpecialDays:
     @classmethod
     def from_plain(cls, state: PlainData) -> "SpecialDays":
         seen = tuple(tuple((day, name) for day, name in year) for year in state["seen"])
-        return cls(**state | {"seen": seen})
+        return cls(state["country"], state["subdivision"], state["first_year"], seen)
 
     def plain(self) -> PlainData:
         return {field.name: getattr(self, field.name) for field in fields(self)}
