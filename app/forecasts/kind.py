@@ -90,7 +90,7 @@ def fit_seconds(model: str, points: int) -> float:
     """A rough cost of one fit, by which jobs are cut into parts."""
     if model == "gp":
         return 0.02 + 3e-9 * points**3
-    return 0.002 + 4e-6 * points if model == "auto" else 0.02 + 2e-4 * points
+    return 0.004 + 8e-6 * points if model == "auto" else 0.02 + 2e-4 * points
 
 
 def _seconds(options: SeriesOptions, size: int) -> float:
