@@ -1,5 +1,6 @@
 """The one family of errors that clients see, as RFC 9457 problem documents."""
 
+import errno
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, ClassVar
@@ -102,6 +103,8 @@ def as_problem(error: Exception) -> Problem:
         return error
     if isinstance(error, CoreError):
         return (FitFailed if isinstance(error, FitError) else UnusableData)(str(error))
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Unavailable("The service's disk is full. Send this again once there is room.")
     return Problem(
         f"tagtide failed unexpectedly ({type(error).__name__}). Its log has the details; "
         "please report them."

@@ -53,7 +53,7 @@ class JobCommand(click.Command):
         plot: Path | None,
         **given: tuple[str | bool, ...],
     ) -> None:
-        from app.cli.session import Outputs, run
+        from app.cli.invocation import Outputs, run
 
         options = [(name, str(value)) for name, values in given.items() for value in values]
         if format is None and output is not None:

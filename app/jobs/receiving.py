@@ -42,7 +42,9 @@ async def receive(
     if is_json and options:
         hint = "beside a JSON body, options go in the body; only `wait` goes in the query"
         raise InvalidRequest.at(([name], hint) for name, _ in options)
-    envelope = Envelope(kind, parent_id, None if is_json else _grouped(options), idempotency_key)
+    address = f"{request.url.path}?{request.query_params.get('name', '')}"
+    file_query = None if is_json else _grouped(options)
+    envelope = Envelope(kind, address, parent_id, file_query, idempotency_key)
     submission = Submission(services, envelope, announced)
     try:
         while not last:

@@ -35,6 +35,7 @@ class Envelope:
     """All of a request but its body."""
 
     kind: Kind[Any]
+    address: str  # as it was asked for: `latest` may mean another parent when a request is repeated
     parent_id: str | None
     file_query: FileQuery | None  # None for a JSON request
     idempotency_key: str | None
@@ -47,8 +48,7 @@ class Submission:
         self._services, self._envelope, self._kind = services, envelope, envelope.kind
         self._id = f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
         self._chunks = self._bytes = 0
-        heading = [self._kind.name, self._kind.action, envelope.parent_id, envelope.file_query]
-        self._digest = hashlib.sha256(to_json(heading))
+        self._digest = hashlib.sha256(to_json([envelope.address, envelope.file_query]))
         self._given: JobOptions | None = None
         self._announced_bytes = announced_bytes
 
@@ -93,10 +93,8 @@ class Submission:
         """Refuse the request as early as possible, before the chunk is stored."""
         self._bytes += len(chunk)
         self._digest.update(chunk)
-        size, limit = (
-            max(self._bytes, self._announced_bytes),
-            self._services.settings.max_json_bytes,
-        )
+        size = max(self._bytes, self._announced_bytes)
+        limit = self._services.settings.max_json_bytes
         if self._envelope.file_query is None and size > limit:
             raise TooLarge(f"A JSON request may have {limit:,} bytes. Send a file instead.")
         if not self.has_chunks:

@@ -12,8 +12,8 @@ from sqlalchemy.sql.functions import FunctionElement
 from app.errors import StartupError
 from app.settings import Settings
 
-# The database cannot be reached, is locked or is full: the same work may succeed later.
-OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+# The database is unreachable, locked, full or read-only: the same work may succeed later.
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
 _POOL_SIZE = 10
 _SQLITE_ARGUMENTS = {"timeout": 60}

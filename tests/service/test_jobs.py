@@ -98,6 +98,13 @@ def test_an_idempotency_key_gives_one_job(shared):
     assert ids.pop() in other.json()["detail"]
 
 
+def test_an_update_of_the_latest_can_be_repeated_under_its_key(api):
+    api.run("forecasts", SMALL | {"name": "repeated"})
+    path, key = "/v1/forecasts/latest/update?name=repeated&wait=60", {"Idempotency-Key": "day 2"}
+    first, second = (api.post(path, json={"series": [daily()]}, headers=key) for _ in range(2))
+    assert first.json()["id"] == second.json()["id"]
+
+
 def test_latest_is_the_newest_succeeded_job_of_its_name(shared):
     api = shared.api
     api.refusal("GET", "/v1/forecasts/latest?name=nightly", 404)

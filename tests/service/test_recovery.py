@@ -25,7 +25,7 @@ def services(deploy):
 
 
 def submit(services, count, *, as_file=False):
-    envelope = Envelope(kind_of("forecasts"), None, {} if as_file else None, None)
+    envelope = Envelope(kind_of("forecasts"), "", None, {} if as_file else None, None)
     body = json.dumps({"series": batch(count, days=5)}).encode()
     return Submission(services, envelope, len(body)).commit(body)
 
