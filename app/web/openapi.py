@@ -11,6 +11,10 @@ from app.web.responses import PROBLEM_MEDIA_TYPE
 
 _REFERENCE = "#/components/schemas/{model}"
 _BINARY = {"type": "string", "format": "binary"}
+_NOT_HTTP = {
+    "description": "The request is not valid HTTP, so the server itself refused it.",
+    "content": {"text/plain": {}},
+}
 
 Examples = Mapping[str, Mapping[str, Any]]  # what the example shows: its body
 
@@ -70,7 +74,7 @@ def _complete(document: dict[str, Any]) -> None:
     refusal = {"description": "A problem document.", "content": {PROBLEM_MEDIA_TYPE: reference}}
     for operation in (each for path in document["paths"].values() for each in path.values()):
         operation["responses"].pop("422", None)
-        operation["responses"] |= {"4XX": refusal, "503": refusal}
+        operation["responses"] |= {"400": _NOT_HTTP, "4XX": refusal, "503": refusal}
     components["schemas"] |= _lift_definitions(document)
 
 
