@@ -10,6 +10,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
 from app.settings import Settings
 
 _LINE = 0  # the child's standard input is a socket, which its parent alone holds open
@@ -59,12 +61,11 @@ class Child:
 
 
 def is_alive(pid: int) -> bool:
-    """Whether a process of ours has this id."""
+    """Celery may take seconds to reap a dead process, which counts as gone all the same."""
     try:
-        os.kill(pid, 0)
-    except (ProcessLookupError, PermissionError):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
         return False
-    return True
 
 
 def report_ready() -> None:

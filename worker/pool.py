@@ -49,8 +49,7 @@ def run(settings: Settings, worker: str, processes: int) -> None:
         work_on_a_part(services(), worker)
 
     celery.task(wake, name=WAKE_TASK)
-    signals.setup_logging.connect(lambda **_: None, weak=False)  # keeps our own handlers
-    get_logger().propagate = True  # so that the pool's own lines are JSON too
+    signals.setup_logging.connect(_keep_our_logging)
     signals.worker_ready.connect(lambda **_: report_ready(), weak=False)
 
     for name in KIND_NAMES:
@@ -65,6 +64,11 @@ def run(settings: Settings, worker: str, processes: int) -> None:
         without_mingle=True,
         without_heartbeat=True,
     ).start()
+
+
+def _keep_our_logging(**_: object) -> None:
+    """That this listens stops Celery from replacing the handlers. The pool's lines join ours."""
+    get_logger().propagate = True
 
 
 if __name__ == "__main__":

@@ -63,7 +63,7 @@ def run(embedded, tmp_path):
     return run
 
 
-@pytest.mark.parametrize("page", filter(scripts, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(scripts, PAGES)], ids=lambda page: page.name)
 def test_the_examples_of_a_page_run(embedded, run, page):
     ((newest,),) = embedded.sql("SELECT coalesce(max(id), '') FROM jobs")
     for command in scripts(page):

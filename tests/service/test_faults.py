@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from app.broker.waker import Waker
+from app.processes import is_alive
 from app.settings import Settings
 from tests.harness import Postgres, wait_until
 from tests.harness.series import batch, daily
@@ -81,13 +82,7 @@ def kill(pid):
 
 
 def assert_all_exit(processes):
-    def gone(process):
-        try:
-            return process.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_until(lambda: all(map(gone, processes)), "the processes to exit", 30)
+    wait_until(lambda: not any(is_alive(each.pid) for each in processes), "them to exit", 30)
 
 
 def test_a_fitting_process_and_then_celery_are_killed(scene):
@@ -245,6 +240,7 @@ def test_a_series_that_always_kills_its_process_fails_alone(scene):
     assert (results[3]["error"]["type"], len(killed)) == ("urn:tagtide:process-lost", 3)
 
 
+@pytest.mark.usefixtures("undisturbed")  # so that the limit is not spent on compiling
 def test_a_series_past_the_time_limit_fails_alone(deploy):
     service = deploy(part_seconds=4)
     service.serve()

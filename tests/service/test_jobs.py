@@ -107,16 +107,16 @@ def test_an_update_of_the_latest_can_be_repeated_under_its_key(api):
 
 def test_latest_is_the_newest_succeeded_job_of_its_name(shared):
     api = shared.api
-    api.refusal("GET", "/v1/forecasts/latest?name=nightly", 404)
-    old, new = (api.run("forecasts", SMALL | {"name": "nightly", "h": h}) for h in (1, 2))
+    api.refusal("GET", "/v1/forecasts/latest?name=weekly", 404)
+    old, new = (api.run("forecasts", SMALL | {"name": "weekly", "h": h}) for h in (1, 2))
     api.run("forecasts", SMALL | {"name": "other"})
-    api.run("backtests", SMALL | {"name": "nightly"})
-    assert api.finish(api.submit("forecasts", "no table", name="nightly"))["status"] == "failed"
-    assert api.json("/v1/forecasts/latest", name="nightly")["id"] == new["id"]
-    assert len(api.json("/v1/forecasts/latest", name="nightly", format="rows")) == 2
-    assert len(api.ask("/v1/forecasts/latest/predict", {}, name="nightly")["ds"]) == 2
+    api.run("backtests", SMALL | {"name": "weekly"})
+    assert api.finish(api.submit("forecasts", "no table", name="weekly"))["status"] == "failed"
+    assert api.json("/v1/forecasts/latest", name="weekly")["id"] == new["id"]
+    assert len(api.json("/v1/forecasts/latest", name="weekly", format="rows")) == 2
+    assert len(api.ask("/v1/forecasts/latest/predict", {}, name="weekly")["ds"]) == 2
     api.delete(f"/v1/jobs/{new['id']}")
-    assert api.json("/v1/forecasts/latest", name="nightly")["id"] == old["id"]
+    assert api.json("/v1/forecasts/latest", name="weekly")["id"] == old["id"]
 
 
 def test_jobs_are_listed_newest_first_by_filter_and_page(shared):

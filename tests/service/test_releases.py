@@ -20,7 +20,7 @@ def assert_keeps(now, then):
         for pair in zip(now, then, strict=True):
             assert_keeps(*pair)
     else:
-        assert now == pytest.approx(then, rel=1e-4, abs=1e-6)
+        assert now == (pytest.approx(then, rel=1e-4, abs=1e-6) if type(then) is float else then)
 
 
 def test_this_version_is_among_them():
