@@ -13,5 +13,9 @@ _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 def compiled(function: Function) -> Function:
     """Compile on first use and cache on disk. The GIL is released, so leases are still renewed."""
-    jit = numba.njit(cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy")
+    # Unless it is inlined, a callee exists in several copies whose sums are ordered differently,
+    # and the process that compiled it runs another copy than one that loads it from the cache.
+    jit = numba.njit(
+        cache=True, nogil=True, fastmath=_FAST_MATH, error_model="numpy", forceinline=True
+    )
     return cast(Function, jit(function))
