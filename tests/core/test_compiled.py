@@ -4,13 +4,17 @@ import sys
 
 FIT = """
 import numpy as np
-from core import gp
+from core import forecast
+from core.timeline import Stamps, prepare
 
-x = np.arange(400.0)
-for seed in range(8):
-    y = np.sin(x * 2 * np.pi / 7) + np.random.default_rng(seed).normal(0, 0.3, len(x)).cumsum()
-    fit = gp.fit(x, y, "spgp-func-hs", gp.Options(seasons=(7,)))
-    print(fit.predict(x[-3:] + 3)[0].tolist())
+for seed in range(12):
+    for unit, season in (("h", 24), ("D", 7), ("M", 12)):
+        rng, steps = np.random.default_rng(seed), np.arange(600)
+        rate = np.exp(seed / 2 + np.sin(steps * 2 * np.pi / season) + rng.standard_t(3, 600) / 4)
+        times = (np.datetime64("1970-01", unit) + steps).astype("datetime64[us]")
+        series = prepare(Stamps(times), rng.poisson(rate).astype(float))
+        forecaster = forecast.fit(series, forecast.Settings(model="spgp"))
+        print(forecaster.predict(series.future(20)[0]).mean.tolist())
 """
 
 
