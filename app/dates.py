@@ -34,8 +34,7 @@ def _check_frequency(text: str) -> str:
 
 def _check_timezone(name: str) -> str:
     with as_field_fault():
-        check_timezone(name)
-    return name
+        return check_timezone(name)
 
 
 # Each list becomes an array as soon as it is read, so a large request's text is freed as it goes.
@@ -49,5 +48,7 @@ StampList = Annotated[
     WithJsonSchema({"type": "array", "items": _STAMP_SCHEMA}),
 ]
 OneStamp = Annotated[Stamp, PlainValidator(_check_stamp), WithJsonSchema(_STAMP_SCHEMA)]
+Moment = Annotated[str, AfterValidator(_check_stamp)]
 FrequencyText = Annotated[str, Field(examples=["D"]), AfterValidator(_check_frequency)]
-TimeZone = Annotated[str, Field(examples=["Europe/Berlin"]), AfterValidator(_check_timezone)]
+ZoneName = Annotated[str, AfterValidator(_check_timezone)]
+TimeZone = Annotated[ZoneName, Field(examples=["Europe/Berlin"])]

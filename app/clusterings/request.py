@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, WrapValidator, model_validator
 
-from app.dates import StampList
+from app.dates import Moment, StampList
 from app.forecasts.request import Values, check_lengths
-from app.intensities.request import Moment, UserList, WindowOptions
+from app.intensities.request import UserList, WindowOptions
 from app.schemas import JobOptions, Key, Schema, Seed, Text
 from core.cluster import MAX_CLUSTERS, MAX_STEPS, Kernel
 from core.timeline import Absent

@@ -4,22 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 
-from app.schemas import Schema, Text, as_field_fault, split_commas
-from core.timeline import check_timezone, parse_stamps
+from app.dates import Moment, ZoneName
+from app.schemas import Schema, Text, split_commas
 
 Layout = Literal["table", "log"]
 Posts = Literal["questions", "answers", "all"]
-
-
-def _check_date(text: str) -> str:
-    with as_field_fault():
-        parse_stamps([text])
-    return text
-
-
-def _check_zone(name: str) -> str:
-    with as_field_fault():
-        return check_timezone(name)
 
 
 def _check_encoding(name: str) -> str:
@@ -33,7 +22,6 @@ def _check_encoding(name: str) -> str:
 
 
 Names = Annotated[list[Text], Field(max_length=10_000), BeforeValidator(split_commas)]
-Date = Annotated[str, AfterValidator(_check_date)]
 
 
 class FileOptions(Schema):
@@ -54,7 +42,7 @@ class FileOptions(Schema):
     """The order of day, month and year, where the dates do not show it."""
     date_format: Text | None = None
     """A strptime pattern such as `%y-%b`, or `unix`, `unix_ms`, `excel` or `number`."""
-    file_timezone: Annotated[str, AfterValidator(_check_zone)] | None = None
+    file_timezone: ZoneName | None = None
     """The zone of times that carry no offset, if it is not the job's `timezone`."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark, where the numbers do not show it."""
@@ -71,7 +59,7 @@ class FileOptions(Schema):
     """Keep only this many series or users: those with the largest totals."""
     posts: Posts | None = None
     """Which posts of a `Posts.xml` count: by default questions for series, and all for users."""
-    since: Date | None = None
+    since: Moment | None = None
     """Leave out rows before this date or time."""
-    until: Date | None = None
+    until: Moment | None = None
     """Leave out rows from this date or time on."""

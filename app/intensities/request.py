@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from app.dates import FrequencyText, StampList, TimeZone
-from app.schemas import JobOptions, Key, Levels, Schema, Seed, as_field_fault
+from app.dates import FrequencyText, Moment, StampList, TimeZone
+from app.schemas import JobOptions, Key, Levels, Schema, Seed
 from core.intensity import Method
-from core.timeline import Stamps, parse_stamps
+from core.timeline import Stamps
 
 MAX_STEPS = 100_000
 MAX_HORIZON = 10_000
@@ -24,13 +24,6 @@ def _check_dated(stamps: Stamps) -> Stamps:
     return stamps
 
 
-def _check_moment(text: str) -> str:
-    with as_field_fault():
-        parse_stamps([text])
-    return text
-
-
-Moment = Annotated[str, AfterValidator(_check_moment)]
 Timestamps = Annotated[
     StampList,
     AfterValidator(_check_dated),

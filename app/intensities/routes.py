@@ -13,6 +13,7 @@ from app.jobs.lookup import finished_job
 from app.jobs.queries import JobQuery, PageQuery
 from app.schemas import Text
 from app.web.dependencies import JobId, Service
+from app.web.openapi import FLAT_ROWS
 from app.web.responses import Json
 
 
@@ -31,7 +32,6 @@ class SummaryQuery(JobQuery):
 
 
 _KIND = Intensities()
-_TABLE = {"type": "array", "items": {"type": "object"}}
 
 router = kind_router(_KIND, UserPageQuery, replies.IntensityJob, examples.INTENSITIES)
 
@@ -48,7 +48,7 @@ def history(services: Service, job_id: JobId, query: Annotated[UserQuery, Query(
 @router.get(
     "/{job_id}/summary",
     response_class=Response,
-    responses={200: {"content": {"text/csv": {}, "application/json": {"schema": _TABLE}}}},
+    responses={200: {"content": {"text/csv": {}, "application/json": {"schema": FLAT_ROWS}}}},
 )
 def summary(services: Service, job_id: JobId, query: Annotated[SummaryQuery, Query()]) -> Response:
     """One row for each user: events, hyperparameters, sittings and outlook."""

@@ -19,7 +19,7 @@ from app.jobs.replies import KeyList, PageReply
 from app.schemas import Text
 from app.services import Services
 from app.web.dependencies import JobId, Service
-from app.web.openapi import Examples, job_request
+from app.web.openapi import FLAT_ROWS, Examples, job_request, reference_to
 from app.web.responses import Json
 
 WaitOption = Annotated[Wait, Query()]
@@ -43,10 +43,9 @@ def kind_router(
     ) -> Response:
         return await _submit(request, services, kind, None, wait, idempotency_key)
 
-    table = {"type": "array", "items": {"type": "object"}}
     formats = {
         "text/csv": {},
-        "application/json": {"schema": {"anyOf": [_reference(reply), table]}},
+        "application/json": {"schema": {"anyOf": [reference_to(reply), FLAT_ROWS]}},
     }
 
     @router.get("/{job_id}", response_class=Response, responses={200: {"content": formats}})
@@ -145,7 +144,3 @@ def _submission_docs(kind: Kind[Any], reply: type[PageReply], examples: Examples
         "responses": {200: {"model": reply, "description": "The job ended within `wait`."}},
         "openapi_extra": extra,
     }
-
-
-def _reference(reply: type[PageReply]) -> dict[str, str]:
-    return {"$ref": f"#/components/schemas/{reply.__name__}"}

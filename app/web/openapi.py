@@ -10,6 +10,7 @@ from app.jobs.replies import ProblemReply
 from app.web.responses import PROBLEM_MEDIA_TYPE
 
 _REFERENCE = "#/components/schemas/{model}"
+FLAT_ROWS = {"type": "array", "items": {"type": "object"}}
 _BINARY = {"type": "string", "format": "binary"}
 _NOT_HTTP = {
     "description": "The request is not valid HTTP, so the server itself refused it.",
@@ -50,6 +51,10 @@ def _file_option(name: str, field: dict[str, Any]) -> dict[str, Any]:
     return {"name": name, "in": "query", "description": description, "schema": schema}
 
 
+def reference_to(model: type[BaseModel]) -> dict[str, str]:
+    return {"$ref": _REFERENCE.format(model=model.__name__)}
+
+
 def complete_openapi(application: FastAPI) -> None:
     """Have the document name the keys and the problems, and hold every schema in one place."""
     generate = application.openapi
@@ -70,7 +75,7 @@ def _complete(document: dict[str, Any]) -> None:
     components["schemas"]["ProblemReply"] = problem
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
     document["security"] = [{"key": []}, {}]
-    reference = {"schema": {"$ref": _REFERENCE.format(model="ProblemReply")}}
+    reference = {"schema": reference_to(ProblemReply)}
     refusal = {"description": "A problem document.", "content": {PROBLEM_MEDIA_TYPE: reference}}
     for operation in (each for path in document["paths"].values() for each in path.values()):
         operation["responses"].pop("422", None)
