@@ -49,7 +49,9 @@ class Processes:
 
     def faults(self) -> dict[str, Fault]:
         waker = Waker(Settings(**self.deployment.settings))
-        return {
+        # A process frozen in a write would hold SQLite's only lock.
+        served = "database_url" in self.deployment.settings
+        return ({"freeze a worker for good": self.freeze_worker} if served else {}) | {
             "kill a fitting process": self.kill_fitting,
             "kill Celery": lambda: random.choice(self.workers).descendant("worker.pool").kill(),
             "kill a worker": lambda: self.replace_worker("kill"),
@@ -67,6 +69,11 @@ class Processes:
     def replace_worker(self, how: str) -> None:
         getattr(self.workers.pop(0), how)()
         self.workers.append(self.deployment.start_worker())
+
+    def freeze_worker(self) -> None:
+        self.workers.append(self.deployment.start_worker())
+        for member in self.workers.pop(0).family():
+            member.suspend()
 
     def kill_api(self) -> None:
         self.api.kill()

@@ -5,6 +5,7 @@ nor a busy thread may cross a fork.
 """
 
 import logging
+import threading
 import time
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from app.services import Services
 from app.settings import Settings
 from app.store.database import OUTAGES
 from app.store.schema import check_schema
+from app.store.stalls import end_stalled_sessions
 from worker import scratch
 
 log = logging.getLogger(__name__)
@@ -43,6 +45,8 @@ class Supervisor:
         self._stopping = True
 
     def run(self) -> None:
+        if not self._database.is_sqlite:
+            threading.Thread(target=self._free_locks, daemon=True).start()
         try:
             while not self._stopping:
                 try:
@@ -52,6 +56,15 @@ class Supervisor:
                 time.sleep(_TICK_SECONDS)
         finally:
             self._shut_down()
+
+    def _free_locks(self) -> None:
+        """In a thread of its own, since the sweep may be what waits for those locks."""
+        lease_seconds = self._settings.lease_seconds
+        while True:
+            time.sleep(lease_seconds / 4)
+            with suppress(*OUTAGES):
+                if end_stalled_sessions(self._database, lease_seconds):
+                    log.warning("a frozen process held locks, and its transaction is rolled back")
 
     def _do_what_is_due(self) -> None:
         if self._pool.is_ready and self._is_due("report", self._settings.lease_seconds / 4):

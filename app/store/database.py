@@ -15,10 +15,16 @@ from app.settings import Settings
 # The database is unreachable, locked, full or read-only: the same work may succeed later.
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.InternalError, exc.TimeoutError)
 
+APPLICATION_NAME = "tagtide"
+
 _POOL_SIZE = 10
 _SQLITE_ARGUMENTS = {"timeout": 60}
-_POSTGRES_ARGUMENTS = {"connect_timeout": 5, "tcp_user_timeout": 30_000}
-# A frozen process must not keep its row locks, or no other worker could take over its job.
+_POSTGRES_ARGUMENTS = {
+    "application_name": APPLICATION_NAME,
+    "connect_timeout": 5,
+    "tcp_user_timeout": 30_000,
+}
+# A transaction left open keeps Postgres from vacuuming.
 _POSTGRES_SESSION = ["SET idle_in_transaction_session_timeout = '60s'", "SET TIME ZONE 'UTC'"]
 _SQLITE_SESSION = [
     "PRAGMA foreign_keys = ON",

@@ -6,10 +6,11 @@ import resource
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 
 import httpx
 import psutil
+import psycopg
 import pytest
 
 from app.broker.waker import Waker
@@ -124,6 +125,29 @@ def test_a_frozen_worker_loses_its_parts_and_cannot_store_them_later(scene):
         member.resume()
     assert scene.api.run("forecasts", SMALL)
     scene.assert_whole(job)
+
+
+def test_a_process_frozen_in_a_batch_of_writes_loses_its_locks(served_scene):
+    with served_scene.service.database.read() as connection:
+        frozen = connection.connection.driver_connection.pgconn
+        frozen.exec_(b"BEGIN")
+        frozen.enter_pipeline_mode()  # which is never left, so no timeout of Postgres's runs
+        frozen.send_query_params(b"LOCK TABLE results", None)
+        frozen.send_flush_request()
+        frozen.flush()
+        assert frozen.get_result().status == psycopg.pq.ExecStatus.COMMAND_OK
+        assert served_scene.api.run("forecasts", SMALL)
+        connection.invalidate()
+    assert "a frozen process held locks" in served_scene.service.log.read_text()
+
+
+def test_the_locks_of_another_program_are_left_alone(served_scene, own_postgres):
+    with psycopg.connect(own_postgres.url()) as analyst:
+        analyst.execute("LOCK TABLE results IN SHARE MODE")
+        job = served_scene.api.submit("forecasts", SMALL)
+        time.sleep(2 * IMPATIENT["lease_seconds"])
+        analyst.commit()
+    assert served_scene.api.finish(job)["status"] == "succeeded"
 
 
 def test_the_api_is_killed(scene):
