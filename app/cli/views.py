@@ -154,7 +154,8 @@ def _cell(value: Any) -> str:
 
 def _how_read(report: Document) -> str:
     roles = {"key_columns": "series by", "value_columns": "values in"}
-    parts = [f"times in {report['time_column']!r} as {report['date_format']}"]
+    where = f"in {report['time_column']!r}" if report["time_column"] else "across the top"
+    parts = [f"times {where} as {report['date_format']}"]
     if report["user_column"]:
         parts.append(f"users in {report['user_column']!r}")
     else:
@@ -163,7 +164,7 @@ def _how_read(report: Document) -> str:
                 parts.append(
                     f"{words} " + (repr(names)[1:-1] if len(names) < 4 else f"{len(names)} columns")
                 )
-    shape = "events" if report["layout"] == "log" else "rows"
+    shape = {"log": "events", "table": "rows", "rows": "values"}[report["layout"]]
     return f"Read {report['rows']:,} {shape} ({report['format']}): {', '.join(parts)}."
 
 

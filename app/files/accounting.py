@@ -1,9 +1,9 @@
 """No row goes missing unannounced: one without a time is either harmless and listed, or a fault."""
 
-import re
 from typing import Any
 
 from app.files.body import LAST_LINE
+from app.files.cells import names_total
 from app.files.engine import literal, literals
 from app.files.limits import MAX_ROWS, check_limit
 from app.files.sheet import Row
@@ -15,9 +15,6 @@ Report = dict[str, Any]
 # SQL aggregates over a body's rows, whose sums `account` takes.
 TALLY = f"count(t), count(*) - count(t), count(*) FILTER (t ISNULL AND c0 = {literal(LAST_LINE)})"
 
-_TOTAL = re.compile(
-    r"(grand |sub)?(total[es]?|sum(me)?|gesamt|average|итого|合計|合计|합계)\W*", re.I
-)
 _MAX_ASIDES = 1_000
 _SHOWN_ASIDES = 10
 
@@ -27,21 +24,22 @@ def account(body: TimedBody, dated: int, undated: int, last_lines: int) -> Repor
     if not last_lines:
         place = body.find(lambda row: "\n" in "".join(row.cells))
         raise DataError(f'{place}: a quote (") is opened and never closed; close or remove it')
-    skipped = [f"row {row.number}: {_shown(row)}" for row in body.header.skipped]
-    if undated > last_lines:
-        skipped += [f"a row without a date: {_shown(row)}" for row in _asides(body)]
+    skipped = body.header.skipped + (_asides(body) if undated > last_lines else [])
     if not dated:
         raise DataError("the file has no rows of data; export it again")
-    if len(skipped) > _SHOWN_ASIDES:
-        skipped[_SHOWN_ASIDES:] = [f"{len(skipped) - _SHOWN_ASIDES} more"]
-    return body.sheet.report | {
+    return {
         "header_row": body.header.row and (body.header.row.number or None),
         "rows": dated,
-        "skipped_rows": skipped,
+        "skipped_rows": listed_rows(skipped),
         "time_column": " + ".join(column.name for column in body.times),
         "date_format": body.format.name,
         "notes": list(body.sheet.notes),
     }
+
+
+def listed_rows(rows: list[Row]) -> list[str]:
+    more = len(rows) - _SHOWN_ASIDES
+    return [*map(_shown, rows[:_SHOWN_ASIDES]), *([f"{more:,} more"] if more > 0 else [])]
 
 
 def _asides(body: TimedBody) -> list[Row]:
@@ -67,9 +65,7 @@ def _is_harmless(body: TimedBody, row: Row, closing: bool) -> bool:
     filled, header = _filled(row), body.header.row
     if not filled or row.cells[0].startswith("# ") or (header and filled == _filled(header)):
         return True
-    if body.time_of(row)[:1].isdigit() or (row.cells[-1] and not closing):
-        return False
-    return closing or any(map(_TOTAL.fullmatch, filled))
+    return not body.time_of(row)[:1].isdigit() and (closing or any(map(names_total, filled)))
 
 
 def _fault(body: TimedBody, row: Row) -> DataError:
@@ -79,6 +75,8 @@ def _fault(body: TimedBody, row: Row) -> DataError:
     if row.cells[-1]:
         return body.too_many_cells(body.find(is_it))
     time = body.time_of(row)
+    if time == body.times[0].heading != "":
+        return DataError(f"{body.find(is_it)} starts a second table; send one table in a file")
     fault = f"{time!r:.60} is not a date like the others ({body.format.name})"
     place = body.find(is_it, body.times[0])
     return DataError(f"{place}: {fault if time else 'the date is missing'}; mend or remove the row")
@@ -89,4 +87,5 @@ def _filled(row: Row) -> list[str]:
 
 
 def _shown(row: Row) -> str:
-    return ", ".join(_filled(row))[:80]
+    place = f"row {row.number}" if row.number else "a row without a date"
+    return f"{place}: {', '.join(_filled(row))[:80]}"

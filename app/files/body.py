@@ -8,6 +8,7 @@ from functools import cached_property
 
 import duckdb
 
+from app.files.cells import HOUR_NAMES, Content
 from app.files.engine import Engine, read_csv
 from app.files.header import Column, Header, listed
 from app.files.options import FileOptions
@@ -34,10 +35,19 @@ class Body:
         self.sheet.copy_from(self.header.first, path, LAST_LINE)
         names = [*(column.sql for column in self.header.columns), "beyond"]
         text = " || ' ' || ".join(column.sql for column in self.times)
+        text += f" || '{self._minutes}'" if self._minutes else ""
         return f"(SELECT *, {text} AS text FROM {read_csv(path, self.sheet.separator, names)})"
 
     def time_of(self, row: Row) -> str:
-        return " ".join(row.cell(column.place) for column in self.times).strip()
+        cells = [row.cell(column.place) for column in self.times]
+        return " ".join(cells).strip() + (self._minutes if all(cells) else "")
+
+    @cached_property
+    def _minutes(self) -> str:
+        """What makes a time of day of a column of hours."""
+        last = self.times[-1]
+        is_hour = last.bare_name in HOUR_NAMES and last.content is Content.NUMBER
+        return ":00" if is_hour and len(self.times) > 1 else ""
 
     def place_of(self, column: Column, cell: str) -> str:
         """Where this cell first stands."""
@@ -47,11 +57,11 @@ class Body:
 
     def find(self, matches: Callable[[Row], bool], column: Column | None = None) -> str:
         """The place of the first such row, for a message. It reads the file again, slowly."""
-        across, down = self.sheet.directions
-        place = f"{across} {self.sheet.find(self.header.first, matches) or 'unknown'}"
-        return (
-            place if column is None else f"{place}, {down} {column.heading or column.place + 1!r}"
-        )
+        number = self.sheet.find(self.header.first, matches)
+        if number and self.sheet.origin:
+            return self.sheet.origin(number, column.place if column else None)
+        place = f"row {number or 'unknown'}"
+        return f"{place}, column {column.heading or column.place + 1!r}" if column else place
 
     @contextmanager
     def parsing(self) -> Iterator[None]:

@@ -1,13 +1,13 @@
 """Finding the header among titles, comments and units, and a first look at each column."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from app.files.cells import TIME_NAMES, Content, bare_name, content_of, holds_data, usual_content
+from app.files.headings import headings_of
 from app.files.sheet import Row, Sheet
 from core.errors import DataError
 
@@ -25,6 +25,10 @@ class Column:
     @property
     def name(self) -> str:
         return self.heading or f"column {self.place + 1}"
+
+    @cached_property
+    def bare_name(self) -> str:
+        return bare_name(self.heading)
 
     @property
     def sql(self) -> str:
@@ -70,7 +74,7 @@ class Header:
 
 def named(columns: list[Column], names: Sequence[str]) -> Column | None:
     """The column that has the earliest of these bare names."""
-    by_name = {bare_name(column.heading): column for column in reversed(columns)}
+    by_name = {column.bare_name: column for column in reversed(columns)}
     return next((by_name[name] for name in names if name in by_name), None)
 
 
@@ -92,24 +96,13 @@ def find_header(sheet: Sheet) -> Header:
         start = next((at for at in below if holds_data(rows[at].cells)), start)
     body = rows[start:]
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
-    width = width if header is None else len(header.cells)
-    body = body[: max(_MAX_TITLE_ROWS, _SAMPLED_CELLS // width)]
-    headings = [""] * width if header is None else _distinct(header.cells)
+    headings = headings_of(header, rows[:start], body) if header else [""] * width
+    body = body[: max(_MAX_TITLE_ROWS, _SAMPLED_CELLS // len(headings))]
     columns = [
         Column(place, heading, [row.cell(place) for row in body])
         for place, heading in enumerate(headings)
     ]
     return Header(header, rows[start], [row for row in rows[:start] if row != header], columns)
-
-
-def _distinct(cells: list[str]) -> list[str]:
-    """A name that comes again is followed by its column's number."""
-    names = [unicodedata.normalize("NFC", cell) for cell in cells]
-    first = {name: place for place, name in reversed(list(enumerate(names)))}
-    return [
-        f"{name} (column {place + 1})" if name and first[name] < place else name
-        for place, name in enumerate(names)
-    ]
 
 
 def _start_of_data(rows: list[Row]) -> int:

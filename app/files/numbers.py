@@ -35,6 +35,7 @@ def read_numbers(body: Body, table: str, columns: list[Column]) -> Numbers:
     decimal: str = body.options.decimal or "."
     if spelt.any():
         text = f"replace(regexp_replace(cell, {literal(_DECORATION)}, '', 'g'), '−', '-')"
+        text = rf"regexp_replace(trim({text}), '^\((.+)\)$', '-\1')"  # an accountant's minus
         others = f"(SELECT cell, {text} AS text FROM {cells} WHERE {_SPELT})"
         point, comma, bounded[spelt] = body.engine.arrays(
             f"SELECT {_under('.')}, {_under(',')}, starts_with(cell, '<') FROM {others}"

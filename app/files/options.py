@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt
 from app.dates import Moment, ZoneName
 from app.schemas import Schema, Text, split_commas
 
-Layout = Literal["table", "log"]
+Layout = Literal["table", "log", "rows"]
 Posts = Literal["questions", "answers", "all"]
 
 
@@ -26,7 +26,7 @@ Names = Annotated[list[Text], Field(max_length=10_000), BeforeValidator(split_co
 
 class FileOptions(Schema):
     layout: Layout | None = None
-    """`table` if rows hold values, long or wide; `log` if each row is an event to be counted."""
+    """`table` if rows hold values, long or wide; `log` if each is an event; `rows` if a series."""
     time_column: Text | None = None
     """The column of dates or times. Like every column, it is given by name or number from 1."""
     key_columns: Names = []
@@ -41,7 +41,7 @@ class FileOptions(Schema):
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     """The order of day, month and year, where the dates do not show it."""
     date_format: Text | None = None
-    """A strptime pattern such as `%y-%b`, or `unix`, `unix_ms`, `excel` or `number`."""
+    """A pattern such as `%y-%b`; `unix`, `unix_ms`, `unix_us`, `unix_ns`, `excel`, `number`."""
     file_timezone: ZoneName | None = None
     """The zone of times that carry no offset, if it is not the job's `timezone`."""
     decimal: Literal[".", ","] | None = None
@@ -51,7 +51,7 @@ class FileOptions(Schema):
     encoding: Annotated[Text, AfterValidator(_check_encoding)] | None = None
     """The encoding of a text file, such as `cp1252`."""
     sheet: Text | None = None
-    """The sheet of a workbook; by default the first that holds numbers or dates."""
+    """The sheet of a workbook, or the file in a zip archive; by default the one with dates."""
 
     tags: Names = []
     """Keep only these series, or the events that carry one of these tags."""

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from app.files.across import find_across
 from app.files.cells import Content
 from app.files.engine import open_engine
-from app.files.formats import is_dump, open_sheet, unpacked
+from app.files.formats import is_dump, open_sheet
 from app.files.header import find_header
 from app.files.logs import count_log, gather_users
 from app.files.options import FileOptions, Posts
+from app.files.packing import unpacked
 from app.files.periods import Counting
 from app.files.reading import FileEvents, FileSeries, Item, Reading
 from app.files.roles import Casting, Roles
 from app.files.tables import read_table
 from app.files.time_columns import time_columns
 from app.files.timed import TimedBody
-from app.files.turning import upright
+from app.files.unpivoting import unpivoted
 from core.errors import DataError
 from core.timeline import Frequency
 from core.timeline.clock import Clock
@@ -57,7 +59,7 @@ def read_events(path: Path, options: FileOptions, timezone: str | None) -> Readi
 
 def holds_users(path: Path, options: FileOptions) -> bool:
     with open_engine() as engine:
-        path = unpacked(path, engine)
+        path, _ = unpacked(path, engine.folder, options.sheet)
         if is_dump(path):  # parsing it takes long
             return True
         with _opened(path, options, "all") as body:
@@ -67,8 +69,11 @@ def holds_users(path: Path, options: FileOptions) -> bool:
 @contextmanager
 def _opened(path: Path, options: FileOptions, default_posts: Posts) -> Iterator[TimedBody]:
     with open_engine() as engine:
-        sheet = open_sheet(unpacked(path, engine), engine, options, default_posts)
-        sheet = upright(sheet, engine.folder)
+        path, member = unpacked(path, engine.folder, options.sheet)
+        sheet = open_sheet(path, engine, options, default_posts)
+        sheet.report.update({"zipped_file": member} if member else {})
+        if across := find_across(sheet, options):
+            sheet = unpivoted(sheet, across, engine.folder / "long.csv")
         header = find_header(sheet)
         body = TimedBody(engine, sheet, header, time_columns(header, options.time_column), options)
         with body.parsing():
@@ -82,4 +87,6 @@ def _described(reading: Reading[Item], body: TimedBody, roles: Roles) -> Reading
         for column in body.header.columns
         if column not in used and (column.heading or column.content is not Content.EMPTY)
     ]
-    return Reading(reading.items, reading.report | roles.report() | {"unused_columns": unused})
+    report = reading.report | roles.report() | {"unused_columns": unused}
+    # What the sheet says comes first, and stands.
+    return Reading(reading.items, body.sheet.report | report | body.sheet.report)

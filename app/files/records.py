@@ -28,10 +28,25 @@ def parquet_sheet(path: Path, engine: Engine) -> Sheet:
 def json_sheet(path: Path, engine: Engine) -> Sheet:
     with _opened(path, engine, "JSON Lines") as copy:
         # Dates stay text: formats that match nothing keep DuckDB from guessing their order.
-        records = f"""read_json({copy}, records = true, sample_size = -1, maximum_depth = 3,
+        records = f"""read_json({copy}, records = true, sample_size = -1, maximum_depth = 5,
             map_inference_threshold = -1, field_appearance_threshold = 0,
             dateformat = '%Y never', timestampformat = '%Y never')"""
-        return _write(_as_text(records, engine), engine, "jsonl")
+        return _write(_as_text(_unwrapped(records, engine), engine), engine, "jsonl")
+
+
+def _unwrapped(records: str, engine: Engine) -> str:
+    """An API's answer is one object, with the rows in a list of records or a list a column."""
+    engine.rows(f"CREATE TABLE records AS FROM {records}")
+    lists = {
+        place: kind.startswith("STRUCT")
+        for place, (_, kind, *_) in enumerate(engine.rows("DESCRIBE records"), 1)
+        if kind.endswith("[]")
+    }
+    if engine.row("SELECT count(*) FROM records") != (1,):
+        return "records"
+    if len(nested := [place for place in lists if lists[place]]) == 1:
+        return f"(SELECT unnest(row) FROM (SELECT unnest(#{nested[0]}) AS row FROM records))"
+    return "(SELECT unnest(COLUMNS(*)) FROM records)" if len(lists) > 1 else "records"
 
 
 @contextmanager

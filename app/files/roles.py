@@ -11,10 +11,11 @@ from app.files.cells import (
     VALUE_NAMES,
     Content,
     are_tag_lists,
-    bare_name,
 )
 from app.files.header import Column, listed, named
+from app.files.keys import find_keys
 from app.files.options import Layout
+from app.files.selection import lists_tags
 from app.files.timed import Spacing, TimedBody
 from core.errors import DataError
 
@@ -69,15 +70,17 @@ class Casting:
             and not column.is_id
             and column not in (self._user, self._named_key)
         ]
+        if len(self._numbers) > 1 and self._is_index(self._numbers[0]):
+            del self._numbers[0]
         self._counts = named([c for c in self._free if c.content is not Content.TEXT], COUNT_NAMES)
 
     @property
     def is_log(self) -> bool:
         if self._layout or self._values or self._regressors:
             return self._layout == "log"
-        if self._counts is not None:
-            return False
-        if self._named_key is not None and are_tag_lists(self._named_key.sample):
+        if self._counts is not None:  # a customer's order has a total, too
+            return self._user is not None and self._body.spacing is Spacing.SCATTERED
+        if self._named_key is not None and lists_tags([self._named_key]):
             return True
         if self._numbers:
             return self._body.spacing is Spacing.SCATTERED
@@ -94,14 +97,21 @@ class Casting:
     def for_log(self) -> Roles:
         if len(self._values) > 1 or self._regressors:
             raise DataError("a log takes one of value_columns and no regressor_columns")
-        labels = [c for c in self._labels() if c is not self._user and c.content is Content.TEXT]
+        if not self._layout and (readings := self._counts or self._only_measurement()):
+            name = readings.name
+            raise DataError(
+                f"the times are uneven, so the rows may be events or readings of {name!r}; set "
+                f"layout=log to count them (with value_columns={name} to add that up), or "
+                "layout=table to take the values as they are"
+            )
+        labels = [c for c in self._free if c is not self._user and _is_label(c)]
         key = self._named_key or (labels[0] if len(labels) == 1 else None)
         return Roles("log", self._keys or list(filter(None, [key])), self._values)
 
     def for_table(self) -> Roles:
         keys = self._keys or self._table_keys()
         if not (values := self._values or self._table_values(keys)):
-            raise DataError(f"no column holds values; set value_columns: {listed(self._free)}")
+            raise DataError(_lack_of_values(self._free))
         return Roles("table", keys, values, self._regressors)
 
     def for_events(self) -> Roles:
@@ -120,19 +130,29 @@ class Casting:
         return Roles("log", self._keys or list(filter(None, [self._named_key])), user=user)
 
     def _table_keys(self) -> list[Column]:
-        if self._named_key is not None and not self._is_series(self._named_key):
-            return [self._named_key]
+        known = [key for key in [self._named_key] if key and not self._is_series(key)]
+        others = [c for c in self._free if c not in known and c is not self._counts]
         # With more series than rows looked at, no name has come twice yet.
-        labels = self._labels() or [c for c in self._free if c.content is Content.TEXT][:1]
-        if not labels or not self._body.times_repeat():
-            return []
-        return [column for column in labels if len(set(column.filled)) > 1] or labels[:1]
+        texts = [c for c in others if c.content is Content.TEXT]
+        codes = [
+            column
+            for column in others
+            if column.content is Content.NUMBER
+            and (self._values or column not in self._numbers[-1:])
+            and column.bare_name not in CALENDAR_NAMES
+            and all(map(str.isdecimal, column.filled))
+        ]
+        if self._body.spacing is Spacing.PERIODIC:  # a wide table is not read twice for this
+            codes = [column for column in codes if len(set(column.filled)) == 1]
+        return find_keys(self._body, known, (list(filter(_is_label, texts)) or texts[:1]) + codes)
 
     def _table_values(self, keys: list[Column]) -> list[Column]:
         if chosen := named(self._numbers, VALUE_NAMES if keys else VALUE_NAMES[:1]):
             return [chosen]
-        measures = [c for c in self._numbers if bare_name(c.heading) not in CALENDAR_NAMES]
-        misnamed = [c for c in (self._named_key, self._user) if c and self._is_series(c)]
+        measures = [c for c in self._numbers if c.bare_name not in CALENDAR_NAMES and c not in keys]
+        misnamed = [
+            c for c in (self._named_key, self._user) if c and c not in keys and self._is_series(c)
+        ]
         # A wide table's series may start below the rows that were looked at.
         late = [c for c in self._free if c.content is Content.EMPTY and c.heading and not keys]
         return sorted({*measures, *misnamed, *late}, key=lambda column: column.place)
@@ -145,12 +165,26 @@ class Casting:
     def _may_be_user(self, column: Column) -> bool:
         return column not in self._numbers or not column.heading
 
-    def _labels(self) -> list[Column]:
-        """Columns whose few values may sort the rows into series."""
-        return [
-            column
-            for column in self._free
-            if column.content in (Content.TEXT, Content.NUMBER)
-            and column not in self._numbers
-            and len(set(column.filled)) < len(column.filled)
-        ]
+    def _is_index(self, column: Column) -> bool:
+        """A data frame's, which has gaps once rows were filtered out."""
+        has_header = self._body.header.row is not None
+        is_whole = all(map(str.isdecimal, column.filled))
+        return has_header and not (column.heading or column.place) and is_whole
+
+    def _only_measurement(self) -> Column | None:
+        """The first, if there is nothing but numbers, and no word that the rows were created."""
+        filled = [column for column in self._free if column.content is not Content.EMPTY]
+        is_log = self._keys or "creat" in self._body.times[0].bare_name
+        return filled[0] if filled and filled == self._numbers and not is_log else None
+
+
+def _is_label(column: Column) -> bool:
+    """Text whose few values may sort the rows into series."""
+    return column.content is Content.TEXT and len(set(column.filled)) < len(column.filled)
+
+
+def _lack_of_values(columns: list[Column]) -> str:
+    for column in columns:
+        if column.content is Content.TEXT and (cell := column.filled[0])[0].isdigit():
+            return f"column {column.name!r}: {cell!r:.60} is not a number; export it without units"
+    return f"no column holds values; set value_columns: {listed(columns)}"

@@ -1,5 +1,6 @@
 """Which keys and times to keep, and how rows are grouped by key."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
@@ -8,12 +9,17 @@ from unicodedata import normalize
 import numpy as np
 
 from app.files.cells import are_tag_lists
+from app.files.engine import literal
 from app.files.header import Column
 from app.files.options import FileOptions
 from core.arrays import Bools, Floats
 from core.errors import DataError
 from core.timeline import Stamps, parse_stamps
 from core.timeline.clock import Clock
+
+_QUOTES = " \"'"
+_BETWEEN_TAGS = f"[{_QUOTES}]*[,;|][{_QUOTES}]*"
+_TAG_MARKS = re.compile(r"[,;|]|^[\[{]")
 
 
 def key_sql(columns: Sequence[Column]) -> str:
@@ -23,7 +29,11 @@ def key_sql(columns: Sequence[Column]) -> str:
 
 
 def lists_tags(columns: Sequence[Column]) -> bool:
-    return len(columns) == 1 and are_tag_lists(columns[0].sample)
+    """Besides Stack Exchange's lists, a column named `tags` may hold `a|b`, `a, b` or `{a,b}`."""
+    if len(columns) != 1:
+        return False
+    cells, is_plural = columns[0].sample, columns[0].bare_name == "tags"
+    return are_tag_lists(cells) or (is_plural and any(map(_TAG_MARKS.search, cells)))
 
 
 def tags_sql(columns: Sequence[Column]) -> str:
@@ -31,6 +41,9 @@ def tags_sql(columns: Sequence[Column]) -> str:
     key = key_sql(columns)
     if not lists_tags(columns):
         return f"[{key}]"
+    if not are_tag_lists(columns[0].sample):
+        bare = f"trim({key}, {literal('[]{}|,;' + _QUOTES)})"
+        return f"list_distinct(string_split_regex({bare}, {literal(_BETWEEN_TAGS)}))"
     return f"list_distinct(string_split(replace(trim({key}, '<>|'), '><', '|'), '|'))"
 
 

@@ -10,19 +10,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-import charset_normalizer
-
 from app.files.limits import MAX_COLUMNS, MAX_ROW_BYTES, check_limit
-from app.files.options import FileOptions
 from core.errors import DataError
 
 _HEAD_ROWS = 1_000
-_SNIFFED_CHARACTERS = 2**14
-_SEPARATORS = "\t;,|"  # where several fit, as in 1,5;2,5, the earliest is meant
 _CHUNK = 2**18
-# A table has too few words to tell other code pages apart, so `encoding` must name those.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = (
+NOT_TEXT = (
     "the file is not text in UTF-8, UTF-16 or cp1252, or holds a NUL character; set encoding, as "
     "in encoding=cp1251, or send CSV in UTF-8, xlsx, Parquet, JSON Lines or Posts.xml"
 )
@@ -48,7 +41,8 @@ class Sheet:
     separator: str = ","
     converted: bool = True  # we wrote it, so its numbers have a decimal point
     first_number: int = 1  # 0 where the header was not a row of the user's file
-    directions: tuple[str, str] = ("row", "column")  # as the user's file has them
+    # Where the rows were rearranged: the place that a row's number and column had before.
+    origin: Callable[[int, int | None], str] | None = None
 
     @cached_property
     def head(self) -> list[Row]:
@@ -60,17 +54,17 @@ class Sheet:
 
     @cached_property
     def head_text(self) -> str:
-        with self._open() as file:
+        with self.opened() as file:
             text = file.read(MAX_ROW_BYTES)
         if "\0" in text:
-            raise DataError(_NOT_TEXT)
+            raise DataError(NOT_TEXT)
         if len(text) < MAX_ROW_BYTES:
             return text
         check_limit(text.find("\n") % (len(text) + 2), MAX_ROW_BYTES, "bytes in one row")
         return text[: text.rfind("\n") + 1]
 
     def rows(self) -> Iterator[Row]:
-        with self._open() as file:
+        with self.opened() as file:
             yield from self._parse(file)
 
     def find(self, start: Row, matches: Callable[[Row], bool]) -> int | None:
@@ -80,7 +74,7 @@ class Sheet:
 
     def copy_from(self, start: Row, target: Path, last_line: str) -> None:
         """Write the rows from `start` on as UTF-8, with one kind of line end."""
-        with self._open() as file, target.open("w", encoding="utf-8", newline="") as copy:
+        with self.opened() as file, target.open("w", encoding="utf-8", newline="") as copy:
             for _ in range(start.lines_before):
                 file.readline()
             while chunk := file.read(_CHUNK):
@@ -88,7 +82,7 @@ class Sheet:
             copy.write(f"\n{last_line}\n")
 
     @contextmanager
-    def _open(self) -> Iterator[TextIO]:
+    def opened(self) -> Iterator[TextIO]:
         try:
             with self.path.open(encoding=self.encoding) as file:
                 yield file
@@ -106,42 +100,3 @@ class Sheet:
                 before = reader.line_num
         except csv.Error:
             raise DataError(f'line {before + 1}: a cell never ends; close its quote (")') from None
-
-
-def text_sheet(path: Path, options: FileOptions) -> Sheet:
-    encoding = options.encoding or _encoding_of(path)
-    reading = "utf-8-sig" if encoding.lower() in ("utf_8", "utf-8", "utf8") else encoding
-    given = "\t" if options.separator == "tab" else options.separator
-    separator = given or _separator_of(Sheet(path, encoding=reading).head_text)
-    report = {"format": "csv", "encoding": encoding, "separator": separator}
-    guess = f"The text is not UTF-8, and was read as {encoding}; if names look wrong, set encoding."
-    notes = () if options.encoding or encoding.startswith("utf") else (guess,)
-    return Sheet(path, report, notes, reading, separator, converted=False)
-
-
-def _encoding_of(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(MAX_ROW_BYTES)
-    if len(head) == MAX_ROW_BYTES:
-        head = head[: head.rfind(b"\n")]  # not in the middle of a character
-    # With no sample to judge the language by, it takes the first encoding that fits every byte.
-    # Given one, it misreads UTF-8 tables for holding a € or a − and few words.
-    best = charset_normalizer.from_bytes(head, 1, chunk_size=1, cp_isolation=_ENCODINGS).best()
-    if best is None:
-        raise DataError(_NOT_TEXT)
-    return best.encoding
-
-
-def _separator_of(head: str) -> str:
-    """A file with one column has none, and is read as if it had commas."""
-    lines = head[:_SNIFFED_CHARACTERS].split("\n")
-    # Titles and comments say nothing of it, and the last line may be cut short.
-    rows = [
-        line for line in lines[:-1] or lines if set(line) & set(_SEPARATORS) and line[:2] != "# "
-    ]
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(_SEPARATORS)
-    try:
-        return sniffer.sniff("\n".join(rows), _SEPARATORS).delimiter
-    except csv.Error:
-        return ","

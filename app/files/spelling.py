@@ -12,6 +12,22 @@ _WORDS = {
     for names, long, short in ((_MONTHS, "%B", "%b"), (_WEEKDAYS, "%A", "%a"))
     for length, code in ((None, long), (3, short))
     for name in names.split()
+} | {"sept": "%bt"}
+
+# Each turns a rarer spelling into one that strptime reads. Both Python and DuckDB run them.
+_REWRITES = {
+    "[\u00a0\u202f]| {2,}": " ",
+    r"^([^:]{8,}) (?:-|–|to) [^:]{8,}$": r"\1",  # a period stands at its first day
+    r"^(\d{4}-\d\d-\d\d)[/,]\d{4}-\d\d-\d\d$": r"\1",
+    r"(\d)(?:st|nd|rd|th)\b": r"\1",
+    r"^(\d{4})-?M(\d\d?)$": r"\1-\2",
+    r"^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)": r"\1-\2-\3T\4:\5:\6",
+    r"^(\d{4})(\d\d)(\d\d) ": r"\1-\2-\3 ",
+    r"(\d{4})(?: @ | at | - |:)(\d\d?:\d\d)": r"\1 \2",  # Kibana, web servers
+    r"^(\w{3} \w{3} \d\d?) (\d\d:\d\d:\d\d)( [+-]\d{4}| UTC)? (\d{4})": r"\1 \4 \2\3",  # git
+    r"( \d\d?)( ?[AaPp][Mm])$": r"\1:00\2",
+    r"^(\d{4}-\d\d-\d\d[T ]\d\d)$": r"\1:00",
+    r"(:\d\d\.\d{6})\d+": r"\1",
 }
 
 # These match a cell's shape: its text with every digit as 0.
@@ -21,18 +37,23 @@ _TIME = re.compile(
 )
 _TOKEN = re.compile(r"0+|[A-Za-z]+|[-/., 年月日년월일]|(?P<other>.)", re.DOTALL)
 _NAMED_PERIODS = {
-    "0000-W00": "%G-W%V",
-    **{f"0000{gap}Q0": f"%Y{gap}Q%m" for gap in ("", "-", " ")},
-    **{f"Q0{gap}0000": f"Q%m{gap}%Y" for gap in ("-", " ", "/")},
+    shape: pattern
+    for gap in ("", "-", " ", "/")
+    for shape, pattern in (
+        (f"0000{gap}W00", f"%G{gap}W%V"),
+        (f"0000{gap}W0", f"%G{gap}W%V"),
+        (f"0000{gap}Q0", f"%Y{gap}Q%q"),
+        (f"Q0{gap}0000", f"Q%q{gap}%Y"),
+    )
 }
 _LONGEST = 60
 
 
 class Spelling(NamedTuple):
     dates: dict[str, str]  # the date's pattern under each order of y, m and d that it allows
-    time: str
-    zone: str  # with its digits as 0
-    fraction: int  # digits
+    time: str = ""
+    zone: str = ""  # with its digits as 0
+    rewrites: tuple[tuple[str, str], ...] = ()  # regular expressions to substitute first
 
 
 def spelling_of(cell: str) -> Spelling | None:
@@ -40,21 +61,37 @@ def spelling_of(cell: str) -> Spelling | None:
     return _spelling_of(cell.translate(_DIGITS_TO_ZERO)) if len(cell) <= _LONGEST else None
 
 
+def needed_rewrites(spellings: list[Spelling]) -> list[tuple[str, str]]:
+    needed = {rewrite for spelling in spellings for rewrite in spelling.rewrites}
+    return [rewrite for rewrite in _REWRITES.items() if rewrite in needed]
+
+
 @lru_cache(maxsize=4096)
 def _spelling_of(shape: str) -> Spelling | None:
+    if "00" not in shape:
+        return None
+    rewrites = []
+    for rewrite in _REWRITES.items():
+        shape, count = re.subn(*rewrite, shape)
+        rewrites += [rewrite] if count else []
+    spelling = _plain_spelling(shape)
+    return spelling and spelling._replace(rewrites=tuple(rewrites))
+
+
+def _plain_spelling(shape: str) -> Spelling | None:
     if shape in _NAMED_PERIODS:
-        return Spelling({"ym": _NAMED_PERIODS[shape]}, "", "", 0)
+        return Spelling({"ym": _NAMED_PERIODS[shape]})
     clock = _TIME.search(shape)
     if clock is None:
         dates = _date_patterns(shape)
-        return Spelling(dates, "", "", 0) if dates else None
+        return Spelling(dates) if dates else None
     dates = _date_patterns(shape[: clock.start()])
     if clock.start() and not dates:
         return None
     time = clock["lead"] + ("%I:%M" if clock["half"] else "%H:%M")
     time += (":%S" if clock["seconds"] else "") + (".%f" if clock["fraction"] else "")
     time += clock["half"][:-2] + "%p" if clock["half"] else ""
-    return Spelling(dates, time, clock["zone"] or "", len(clock["fraction"] or ".") - 1)
+    return Spelling(dates, time, clock["zone"] or "")
 
 
 def _date_patterns(shape: str) -> dict[str, str]:

@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.files.body import Body
-from app.files.dates import TimeFormat, time_formats
+from app.files.dates import time_formats
 from app.files.engine import literal
+from app.files.time_formats import TimeFormat
 from core.arrays import Ints
 from core.errors import DataError
 from core.timeline import Stamps
@@ -31,7 +32,7 @@ class Spacing(Enum):
 class TimedBody(Body):
     @cached_property
     def format(self) -> TimeFormat:
-        formats = time_formats(self.times, self._first_times, self.options)
+        formats = time_formats(self.header, self.times, self._first_times, self.options)
         formats = self._surviving(self._best_at_first(formats))
         if len(formats) > 1 and formats[0].order == "ymd":
             formats = self._without_wild_years(formats)
@@ -63,9 +64,6 @@ class TimedBody(Body):
         if long < 1.2 * short:
             return Spacing.PERIODIC if len(distinct) == len(times) else Spacing.UNCLEAR
         return Spacing.SCATTERED if np.mean(distinct % (5 * MINUTE) > 0) > 0.5 else Spacing.UNCLEAR
-
-    def times_repeat(self) -> bool:
-        return self.engine.row(f"SELECT count(t) > count(DISTINCT t) FROM {self.rows}")[0]
 
     def stamps(self, times: NDArray[Any], offsets: Ints) -> Stamps:
         """From the `t` and `utc_offset` of some rows."""

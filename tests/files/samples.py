@@ -41,7 +41,7 @@ def events(reading):
     return {each.user: sorted(each.stamps.labels()) for each in reading.items}
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     """The least that is an xlsx. Each sheet maps references such as `B2` to cells.
 
     A number in a list is a date's serial number.
@@ -64,10 +64,12 @@ def workbook(**sheets):
         "xl/styles.xml": f'<styleSheet {main}><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/>'
         "</cellXfs></styleSheet>",
     }
+    merges = "".join(f'<mergeCell ref="{cells}"/>' for cells in merged)
     for n, cells in enumerate(sheets.values()):
         rows = "".join(f"<row>{_cell(*each)}</row>" for each in cells.items())
         parts[f"xl/worksheets/{n}.xml"] = (
-            f"<worksheet {main}><sheetData>{rows}</sheetData></worksheet>"
+            f"<worksheet {main}><sheetData>{rows}</sheetData><mergeCells>{merges}</mergeCells>"
+            "</worksheet>"
         )
     return zipped(parts)
 

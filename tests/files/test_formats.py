@@ -19,7 +19,12 @@ SAME_TABLE = {
     "json lines": "\ufeff" + LINES,
     "json array": json.dumps(RECORDS, indent=2),
     "gzipped json lines": gzip.compress(LINES.encode()),
-    "xlsx": workbook(About={"A1": "Exported on Monday"}, Data=CELLS),
+    "json of an API": json.dumps({"total": 2915, "since": "2024-01-12", "days": RECORDS}),
+    "json columns": json.dumps({"date": [*VISITS["visits"]], "visits": [845, 1080, 990]}),
+    "xlsx": workbook(About={"A1": "Exported on Monday"}, Pages={"A1": "n", "A2": 5}, Data=CELLS),
+    "zip": zipped({"a.csv": CLEAN, "__MACOSX/._a.csv": ""}),
+    "zip of an export": zipped({"Pages.csv": "page,visits\n/,5\n", "Dates.csv": CLEAN}),
+    "zipped xlsx": zipped({"a.xlsx": workbook(Data=CELLS)}),
 }
 
 
@@ -62,11 +67,36 @@ def test_a_sheet_can_be_named(read):
         read(book, sheet="Three")
 
 
+def test_a_zipped_file_can_be_named(read):
+    reading = read(zipped({"x/a.csv": CLEAN, "x/b.csv": CLEAN.replace("845", "1")}), sheet="b.csv")
+    assert (counts(reading), reading.report["zipped_file"]) == (
+        {"visits": [1, 1080, 990]},
+        "x/b.csv",
+    )
+
+
+def test_a_merged_name_belongs_to_each_of_its_rows(read):
+    cells = {"A2": "shop", "A3": "north", "A5": "south"} | CELLS | {"B5": [45303]}
+    cells = dict(sorted(cells.items(), key=lambda cell: cell[0][::-1]))
+    assert counts(read(workbook(["A3:A4"], Data=cells))) == {"north": [845, 1080], "south": [990]}
+
+
+def test_hours_that_were_filled_down_stay_on_the_hour(read):
+    book = workbook(Data=CELLS | {"B4": [45303.24999998], "B5": [45303.50000002]})
+    assert [time[11:] for time in values(read(book))["visits"]] == [
+        "00:00:00",
+        "06:00:00",
+        "12:00:00",
+    ]
+
+
 REFUSED = {
     "row 4, column 'visits': '#REF!'": workbook(Data=CELLS | {"C4": "#REF!"}),
     "more than 20,000,000 cells": workbook(Data=CELLS | {"XFD1048576": 1}),
-    "not an xlsx workbook": zipped({"table.csv": CLEAN}),
-    "workbook cannot be opened": workbook(Data=CELLS)[:-30],
+    "not an xlsx workbook": zipped({"mimetype": "", "content.xml": ""}),
+    "set sheet to one of the zip archive's files": zipped({"a.csv": CLEAN, "b.csv": CLEAN}),
+    "workbook or zip archive is damaged": workbook(Data=CELLS)[:-30],
+    "workbook cannot be opened": zipped({"xl/workbook.xml": "<"}),
     "gzip file is damaged": gzip.compress(CLEAN.encode())[:-9],
     "cannot be read as Parquet": b"PAR1 and nothing else",
     "cannot be read as JSON Lines": LINES + "{oops}\n",
@@ -91,7 +121,8 @@ def test_a_file_that_cannot_be_read_says_why(read, words):
 
 def test_unpacking_stops_at_the_limit(read, parquet, monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10_000)
-    for packed in (gzip.compress(b"\n" * 10_001), parquet("SELECT repeat('x', 10001)")):
+    text = b"\n" * 10_001
+    for packed in (gzip.compress(text), zipped({"a": text}), parquet("SELECT repeat('x', 10001)")):
         with pytest.raises(DataError, match="more than 10,000 bytes once unpacked"):
             read(packed)
 

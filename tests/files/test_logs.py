@@ -67,6 +67,24 @@ def test_a_log_of_users_is_one_series(read):
     assert counts(read(content)) == {"events": [1, 1]}
 
 
+@pytest.mark.parametrize(
+    "cells", [("a|b", "a"), ("a, b", "a"), ("{a,b}", "{a}"), ("['a', 'b']", "['a']")]
+)
+def test_a_list_of_tags_may_be_written_in_other_ways(read, cells):
+    content = 'date,tags\n2024-01-01,"{}"\n2024-01-02,"{}"\n'.format(*cells)
+    assert counts(read(content)) == {"a": [1, 1], "b": [1, 0]}
+
+
+@pytest.mark.parametrize(("header", "cells"), [("weight", "70"), ("customer,total", "ann,70")])
+def test_uneven_rows_may_be_events_or_readings(read, header, cells):
+    times = ("01 07:01:09", "02 09:13:00", "05 08:27:41", "06 06:02:03")
+    content = f"time,{header}\n" + "".join(f"2024-01-{time},{cells}\n" for time in times)
+    with pytest.raises(DataError, match=r"layout=log .* layout=table"):
+        read(content)
+    assert counts(read(content, layout="log", end="2024-01-06")) == {"events": [1, 1, 0, 0, 1, 1]}
+    assert list(counts(read(content, layout="table")).values()) == [[70] * 4]
+
+
 def test_a_column_can_be_added_up(read):
     content = "at;shop;paid\n2024-01-01;a;1,5\n2024-01-02;b;4\n\n2024-01-01;a;2\n2024-01-02;a;\n"
     reading = read(content, layout="log", value_columns="paid")

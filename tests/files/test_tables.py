@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.errors import DataError
-from tests.files.samples import CLEAN, VISITS, values
+from tests.files.samples import CLEAN, VISITS, counts, values
 
 ROWS = CLEAN.partition("\n")[2]
 SAME_TABLE = {
@@ -31,6 +31,16 @@ SAME_TABLE = {
     "thousands by space": CLEAN.replace(",", ";").replace("1080", "1\u00a0080,0"),
     "thousands by point": CLEAN.replace(",", ";").replace("1080", "1.080,00 €"),
     "title and decimal commas": "Besuche\n" + CLEAN.replace(",", ";").replace("0\n", "0,0\n"),
+    "a filtered data frame": ",date,visits\n" + ROWS.replace("2024-01-1", "7,2024-01-1"),
+    "R's row numbers": "date,visits\n"
+    + "".join(f"{i},{r}\n" for i, r in enumerate(ROWS.split(), 1)),
+    "total above": "date,visits\n,2915,Grand total\n" + ROWS,
+    "lined up": "date        visits\n----------  ------\n" + ROWS.replace(",", "     "),
+    "one space": CLEAN.replace(",", " "),
+    "psql": "    date    | visits\n------------+-------\n"
+    + ROWS.replace(",", " | ")
+    + "(3 rows)\n",
+    "box": "┌───┬───┐\n" + "".join(f"│ {r.replace(',', ' │ ')} │\n" for r in CLEAN.split()),
     "exponent": CLEAN.replace("1080", "1.08e3"),
 }
 
@@ -118,13 +128,46 @@ def test_columns_of_one_name_stay_apart(read):
     assert list(values(read("date,r,r\n2024-01-01,1,2\n"))) == ["r", "r (column 3)"]
 
 
-def test_dates_may_run_across_the_top(read):
-    content = "site,lat,1/12/24,1/13/24,1/14/24,1/15/24\nnorth,1.5,1,2,3,4\nsouth,2.5,5,6,{},8\n"
-    assert values(read(content.format(7)))["south"] == {
-        f"2024-01-{12 + i}": 5 + i for i in range(4)
-    }
-    with pytest.raises(DataError, match="column 5, row 'south': 'x' is not a number"):
-        read(content.format("x"))
+@pytest.mark.parametrize(
+    "header",
+    [
+        "date,north,,south,\n,in,out,in,out",
+        ",north,,south,\ndate,in,out,in,out",
+        "shop,north,north,south,south\nway,in,out,in,out\ndate,,,,",
+    ],
+)
+def test_a_header_may_take_several_rows(read, header):
+    reading = read(f"{header}\n2024-01-01,1,2,3,4\n2024-01-02,1,2,3,4\n")
+    assert list(values(reading)) == ["north/in", "north/out", "south/in", "south/out"]
+
+
+@pytest.mark.parametrize(
+    ("header", "labels", "names"),
+    [
+        ("store,item", ["1,1", "1,2", "2,1"], ["1/1", "1/2", "2/1"]),
+        ("tag,site", ["r,a", "r,b", "go,a"], ["r/a", "r/b", "go/a"]),
+        ("weather,shop,code", ["{sky},north,N", "{sky},south,S"], ["north", "south"]),
+    ],
+)
+def test_keys_are_the_columns_that_tell_rows_of_one_date_apart(read, header, labels, names):
+    rows = (
+        f"2024-01-1{day},{label.format(sky=['sun', 'rain'][day % 2])},{day}\n"
+        for day in range(6)
+        for label in labels
+    )
+    found = counts(read(f"date,{header},sold\n" + "".join(rows)))
+    assert found == {name: [0, 1, 2, 3, 4, 5] for name in names}
+
+
+@pytest.mark.parametrize("name", ["visits", "id"])
+def test_a_measurement_or_a_row_number_is_no_key(read, name):
+    rows = "".join(f"2024-01-1{n // 2},{n},5\n" for n in range(12))
+    with pytest.raises(DataError, match="name the key_columns"):
+        read(f"date,{name},sold\n" + rows)
+
+
+def test_an_accountants_brackets_are_a_minus(read):
+    assert counts(read('ds,y\n2024-01-01,"($1,080.50)"\n2024-01-02,$3\n')) == {"y": [-1080.5, 3]}
 
 
 def test_a_bound_is_halved_with_a_note(read):
@@ -194,7 +237,12 @@ def test_text_from_the_file_and_the_options_is_never_sql(read):
         ("date,visits\n", "no row holds dates or numbers"),
         ("a,b\n1,2\n3,4\n", "no column holds dates"),
         ("a,b,n\n2024-01-01,2024-01-02,1\n", "several columns hold dates"),
-        ("year,week,n\n2024,1,5\n2024,2,6\n", "split over 'year' and 'week'"),
+        ("year,day,n\n2024,1,5\n2024,2,6\n", "split over 'year' and 'day'"),
+        (CLEAN + "\n" + CLEAN.replace("visits", "sales"), "row 6 starts a second table"),
+        (
+            "date,wait\n" + ROWS.replace("\n", " ms\n"),
+            "'845 ms' is not a number; export it without",
+        ),
         ("ds,tag,y\n2024-01-01,a,1\n\n2024-01-02,,1\n", "row 4, column 'tag': the series' name"),
         ("date,shop,sold\n" + "2024-01-01,1,5\n2024-01-01,2,6\n" * 2, "name the key_columns"),
         ("  \n", "empty"),

@@ -66,6 +66,9 @@ def test_a_clustering_takes_users_or_series(api):
     assert len({(int(result["user"][1:]) % 2, result["cluster"]) for result in by_user}) == 2
     wide = "day,a,b\n" + "".join(f"2024-01-{d:02},{d},{30 - d}\n" for d in range(1, 29))
     assert [r["unique_id"] for r in api.run("clusterings", wide, k=2)["results"]] == ["a", "b"]
+    rows = "name,v1,v2,v3,v4\nup,1,2,4,8\ndown,8,4,2,1\nrising,2,4,8,15\n"
+    up, down, rising = (r["cluster"] for r in api.run("clusterings", rows, k=2)["results"])
+    assert up == rising != down
 
 
 def test_a_bad_cell_fails_the_job_with_its_place(api):
