@@ -9,10 +9,12 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
-from app.settings import Settings
+if TYPE_CHECKING:  # a command starts its children before it loads anything slow
+    from app.settings import Settings
 
 _LINE = 0  # the child's standard input is a socket, which its parent alone holds open
 
@@ -22,18 +24,18 @@ def module_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-class Child:
+class Tethered:
     """A module run in a process group of its own, so that only its parent signals it."""
 
-    def __init__(self, settings: Settings, module: str, *arguments: str) -> None:
+    def __init__(self, module: str, *arguments: str, **popen_options: Any) -> None:
         self._line, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 module_command(module, *arguments),
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,  # logs go to standard error; this is Celery's chatter
-                env=os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)},
                 start_new_session=True,
+                **popen_options,
             )
 
     @property
@@ -52,12 +54,25 @@ class Child:
     def ask_to_stop(self) -> None:
         self._process.terminate()
 
+    def release(self) -> None:
+        """Have it end as it would at this process's death, and wait for that."""
+        self._line.close()
+        self._process.wait()
+
     def kill(self) -> None:
         """Kill it with the processes that it forked."""
         with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for zombies
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
         self._line.close()
+
+
+class Child(Tethered):
+    """One that shares this process's data directory."""
+
+    def __init__(self, settings: "Settings", module: str, *arguments: str) -> None:
+        environment = os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)}
+        super().__init__(module, *arguments, env=environment)
 
 
 def is_alive(pid: int) -> bool:
@@ -73,7 +88,7 @@ def report_ready() -> None:
 
 
 def when_orphaned(action: Callable[[], None]) -> None:
-    """In a `Child`, call `action` once the parent is gone."""
+    """In a `Tethered` process, call `action` once the parent is gone."""
 
     def watch() -> None:
         with suppress(ConnectionError):

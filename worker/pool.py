@@ -52,11 +52,13 @@ def run(settings: Settings, worker: str, processes: int) -> None:
     signals.setup_logging.connect(_keep_our_logging)
     signals.worker_ready.connect(lambda **_: report_ready(), weak=False)
 
+    gc.disable()  # all that is loaded now lives on, and would be scanned again and again
     for name in KIND_NAMES:
         kind_of(name)
     # Only the commonest kind: on a first start, every job would wait while the others compile.
     kind_of("forecasts").warm_up()
     gc.freeze()  # what is loaded by now stays shared between the forks
+    gc.enable()
     celery.Worker(
         concurrency=processes,
         quiet=True,

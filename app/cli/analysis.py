@@ -8,6 +8,7 @@ from typing import IO, Any
 import click
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".parquet", ".gz", ".zip")
 _FLAGS = ("--sittings",)
 _OPTION = re.compile(r"--[a-z][a-z_-]*(?==|$)")
 
@@ -95,6 +96,8 @@ def _check_target(ctx: click.Context, parameter: click.Parameter, path: Path | N
         raise click.BadParameter(f"there is no folder {path.parent}")
     if path is not None and parameter.name == "plot" and path.suffix.lower() not in _PLOT_SUFFIXES:
         raise click.BadParameter(f"end the name with {', '.join(_PLOT_SUFFIXES)}")
+    if path is not None and path.suffix.lower() in _UNWRITTEN_SUFFIXES:
+        raise click.BadParameter("results are written as .csv or .json")
     return path
 
 

@@ -1,5 +1,6 @@
 """The commands' side of the HTTP API, whether the service is the user's or one started for them."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -13,6 +14,11 @@ Document = dict[str, Any]
 _POLL_SECONDS = 0.5
 _PAGE = 1_000
 _CHUNK = 2**20
+_REMEDY = re.compile(r"(?:(?<=set )|(?<= or )|(?<=with )|(?<=as in ))([a-z_]+)=")
+
+
+class Unanswered(ClickException):
+    """The connection to the service failed."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ def connect(url: str, key: str | None, use_proxies: bool = True) -> Iterator[htt
     except (httpx.UnsupportedProtocol, httpx.InvalidURL):
         raise ClickException(f"{url!r} is not a URL such as http://localhost:8000.") from None
     except httpx.HTTPError as error:
-        raise ClickException(f"The service at {url} does not answer ({error}).") from None
+        raise Unanswered(f"The service at {url} does not answer ({error}).") from None
 
 
 def run_job(
@@ -76,9 +82,14 @@ def run_job(
             http.post(f"{path}/cancel", timeout=5)
         raise
     if job["status"] != "succeeded":
-        raise ClickException(job["error"]["detail"] if job["error"] else "The job was cancelled.")
+        raise _refusal(job["error"]["detail"] if job["error"] else "The job was cancelled.")
     page = FinishedJob(http, job).get(limit=1)
     return FinishedJob(http, {k: v for k, v in page.items() if k not in ("results", "next")})
+
+
+def _refusal(detail: str) -> ClickException:
+    """The service's remedy `set date_order=dmy` becomes `set --date-order dmy`."""
+    return ClickException(_REMEDY.sub(lambda name: f"--{name[1].replace('_', '-')} ", detail))
 
 
 def _checked(reply: httpx.Response) -> httpx.Response:
@@ -89,7 +100,7 @@ def _checked(reply: httpx.Response) -> httpx.Response:
     if reply.status_code == httpx.codes.UNAUTHORIZED:
         raise ClickException("The service needs a valid key; set TAGTIDE_API_KEY.")
     if media_type == "application/problem+json":
-        raise ClickException(reply.json()["detail"])
+        raise _refusal(reply.json()["detail"])
     raise ClickException(
         f"{reply.url.host} answered {reply.status_code}, and not as tagtide does; check --url."
     )

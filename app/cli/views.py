@@ -39,6 +39,8 @@ def view_of(job: FinishedJob) -> View:
     notes = _grouped((result, note) for result in succeeded for note in result.get("notes", []))
     read = job.document["file"]
     remarks = [_how_read(read), *read["notes"], *job.document.get("notes", [])]
+    if read["layout"] != "log" and read["unused_columns"]:
+        remarks.append(f"Not used: {_columns(read['unused_columns'])}.")
     remarks += [f"Skipped {row}" for row in read["skipped_rows"]]
     remarks += _first([note for note in notes if not note.endswith(tuple(read["notes"]))], "notes")
     remarks += _first([f"Failed: {failure}" for failure in failures], "failures")
@@ -147,25 +149,25 @@ def _cell(value: Any) -> str:
             return printable(value)
         case (low, high):
             return f"{_cell(low)} to {_cell(high)}"
-        case float() if abs(value) < 100:
-            return f"{value:#.3g}" if value else "0"
+        case float() if abs(value) < 100 and not value.is_integer():
+            return f"{value:#.3g}"
     return f"{value:,.0f}"
 
 
 def _how_read(report: Document) -> str:
-    roles = {"key_columns": "series by", "value_columns": "values in"}
     where = f"in {report['time_column']!r}" if report["time_column"] else "across the top"
     parts = [f"times {where} as {report['date_format']}"]
     if report["user_column"]:
         parts.append(f"users in {report['user_column']!r}")
     else:
-        for role, words in roles.items():
-            if names := report[role]:
-                parts.append(
-                    f"{words} " + (repr(names)[1:-1] if len(names) < 4 else f"{len(names)} columns")
-                )
+        roles = {"series by": report["key_columns"], "values in": report["value_columns"]}
+        parts += [f"{words} {_columns(names)}" for words, names in roles.items() if names]
     shape = {"log": "events", "table": "rows", "rows": "values"}[report["layout"]]
     return f"Read {report['rows']:,} {shape} ({report['format']}): {', '.join(parts)}."
+
+
+def _columns(names: list[str]) -> str:
+    return ", ".join(map(repr, names)) if len(names) < 4 else f"{len(names):,} columns"
 
 
 def _grouped(said: Iterable[tuple[Document, str]]) -> list[str]:

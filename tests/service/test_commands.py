@@ -91,7 +91,7 @@ def test_one_failed_series_is_reported_beside_the_others(tagtide, saved):
 @pytest.mark.parametrize(
     ("content", "options", "words"),
     [
-        ("ds,y\n01/02/2024,1\n", [], "date_order=dmy"),
+        ("ds,y\n01/02/2024,1\n", [], "set --date-order dmy or --date-order mdy"),
         (long_table(batch(1)) + "tag-0,2024-01-01,5\n", [], "tag-0: 2024-01-01 appears twice"),
         (table(), ["--levl", "80"], "did you mean level?"),
         (table(), ["-o", "input.csv"], "is the input"),
@@ -138,6 +138,24 @@ def test_a_killed_command_takes_its_service_along(saved, tmp_path):
     command.kill()
     wait_until(lambda: not any(scratch.iterdir()), "its folder to go")
     wait_until(lambda: not any(map(is_running, family)), "its processes to end")
+
+
+def test_a_command_whose_worker_dies_does_not_wait_for_ever(tmp_path):
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = psutil.Popen([TAGTIDE, "forecast", "-"], env=environment, **pipes)
+
+    def worker():
+        with suppress(psutil.NoSuchProcess):
+            below_keeper = (each for keeper in command.children() for each in keeper.children())
+            return next((each for each in below_keeper if "worker" in each.cmdline()), None)
+
+    victim = wait_until(worker, "its worker")
+    keeper = victim.parent()
+    victim.kill()
+    wait_until(lambda: not is_running(keeper), "its service to end")
+    assert b"own service stopped" in command.communicate(table())[1]
+    assert command.returncode == 1
 
 
 def is_running(process):
