@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 TREND, DAILY, WEEKLY, YEARLY, HOLIDAYS = "trend", "daily", "weekly", "yearly", "holidays"
+CLOSED = "closed"
 EVENT, REGRESSOR = "event:", "regressor:"  # before the user's name for it
 
 

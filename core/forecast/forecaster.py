@@ -8,7 +8,7 @@ import numpy as np
 from core import gp
 from core.arrays import Bools, Floats, Ints, PlainData
 from core.errors import DataError
-from core.forecast.blocks import EVENT, REGRESSOR
+from core.forecast.blocks import CLOSED, EVENT, REGRESSOR
 from core.forecast.effects import Regressors
 from core.forecast.notes import notes_on
 from core.forecast.posterior import Posterior, Query
@@ -18,6 +18,7 @@ from core.forecast.settings import AUTO, Settings
 from core.forecast.statespace import StateSpace
 from core.forecast.storage import Stored
 from core.forecast.thesis import Thesis
+from core.forecast.transforms import LOG
 from core.timeline import Series
 
 
@@ -57,7 +58,7 @@ class Forecaster:
         return notes_on(self._series, self._layer.problem, self._model.outliers)
 
     def predict(self, x: Floats, regressors: Regressors | None = None) -> Predictive:
-        return self._observed(self._model.predict(self._query(x, regressors)))
+        return self._predictive(self._query(x, regressors))
 
     def sample(
         self,
@@ -71,7 +72,7 @@ class Forecaster:
         query, model = self._query(x, regressors), self._model
         if prior:
             return self._layer.problem.transform.values(model.prior_paths(query, count, rng))
-        return self._observed(model.predict(query)).at_scores(model.scores(query, count, rng))
+        return self._predictive(query).at_scores(model.scores(query, count, rng))
 
     def components(self, x: Floats, regressors: Regressors | None = None) -> Components:
         transform = self._layer.problem.transform
@@ -81,13 +82,20 @@ class Forecaster:
             Part(part.name, mean, transform.stretch * np.sqrt(part.variance))
             for part, mean in zip([level, *others], means, strict=True)
         ]
+        closures = self._layer.problem.closures
+        if closures.closed.any():
+            least = transform.to_user(np.log(closures.rate)) if transform.name == LOG else 0.0
+            fall = np.where(closures.at(x), least - np.sum(means, axis=0), 0.0)
+            parts.append(Part(CLOSED, fall, np.zeros(len(x))))
         return Components(transform.name, parts)
 
     def surprises(self) -> Surprises:
         kept, y = self._layer.problem.kept, self._series.y
-        surprises = Surprises(np.empty(len(y)), np.empty(len(y)), ~kept)
+        as_usual = self._layer.problem.closures.at(self._series.x) & (y == 0)
+        surprises = Surprises(np.empty(len(y)), np.empty(len(y)), ~kept & ~as_usual)
         surprises.outlier[kept] = self._model.outliers
-        judged = [(kept, self._observed(self._model.leave_one_out()))]
+        transform, shape = self._layer.problem.transform, self._model.shape
+        judged = [(kept, Predictive(self._model.leave_one_out(), transform, shape))]
         if not kept.all():
             regressors = {name: values[~kept] for name, values in self._regressors.items()}
             judged.append((~kept, self.predict(self._series.x[~kept], regressors)))
@@ -122,8 +130,13 @@ class Forecaster:
             raise DataError("there are no times to predict; give at least one")
         return self._layer.query(np.asarray(x, float), regressors or {})
 
-    def _observed(self, latent: Latent) -> Predictive:
-        return Predictive(latent, self._layer.problem.transform, self._model.shape)
+    def _predictive(self, query: Query) -> Predictive:
+        problem, latent = self._layer.problem, self._model.predict(query)
+        closed = problem.closures.at(query.x)
+        if closed.any():
+            rare = np.log(problem.closures.rate), 0.0, 1.0
+            latent = Latent(*(np.where(closed, *pair) for pair in zip(rare, latent, strict=True)))
+        return Predictive(latent, problem.transform, self._model.shape, closed)
 
 
 def fit(

@@ -14,8 +14,12 @@ def notes_on(series: Series, problem: Problem, outliers: Bools) -> list[str]:
     notes = []
     if len(series.y) < _FEW_POINTS:
         notes.append("The series is very short, so the forecast is wide and led by the priors.")
+    closed = problem.closures.at(series.x)
+    if closed.any():
+        notes.append(f"Took {closed.mean():.0%} of the times as closed: they are zero as a rule.")
     for which, x, what in (
-        (~problem.kept, series.x, "zeros as an outage"),
+        (closed & (series.y > 0), series.x, "values at closed times"),
+        (~problem.kept & ~closed, series.x, "zeros as an outage"),
         (outliers, problem.at.x, "values as outliers"),
     ):
         if which.any():

@@ -32,6 +32,7 @@ class Predictive:
     latent: Latent
     transform: Transform
     shape: Shape
+    closed: Bools | bool = False  # there `latent` is that of a rare count, whatever the transform
 
     @cached_property
     def mean(self) -> Floats:
@@ -71,9 +72,9 @@ class Predictive:
         mean, variance, dispersion = self.latent
         if self.transform.name == LOG:
             mean = mean.clip(self.transform.least_log, LARGEST_LOG)
-        small = np.zeros(len(mean), bool)
+        small = np.full(len(mean), self.closed)
         if self.transform.whole:
-            small = SmallCounts.suits(mean, variance, dispersion)
+            small |= SmallCounts.suits(mean, variance, dispersion)
         parts: list[tuple[Bools, SmallCounts | Warped]] = []
         if small.any():
             parts.append((small, SmallCounts.of(mean[small], variance[small], dispersion[small])))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats
+from core.forecast.closures import Closures
 from core.forecast.design import Design
 from core.forecast.effects import Effects, Regressors, occurrences, regressor_scales
 from core.forecast.moments import Cadence, Moments
@@ -14,7 +15,7 @@ from core.forecast.regression import CoefficientPrior
 from core.forecast.settings import Settings
 from core.forecast.special_days import SpecialDays
 from core.forecast.survey import Survey
-from core.forecast.transforms import Transform
+from core.forecast.transforms import NONE, Transform
 from core.forecast.tuning import TUNINGS, Tuning
 from core.timeline import Series
 
@@ -23,7 +24,8 @@ _UNUSUAL = 2.0  # standard deviations of a regressor
 
 @dataclass(frozen=True)
 class Problem:
-    kept: Bools  # which of the series' points are fitted: all but outages
+    kept: Bools  # which of the series' points are fitted: all but closures and outages
+    closures: Closures
     at: Moments
     transform: Transform
     observed: Floats  # (N,) the values as the filter reads them
@@ -54,7 +56,11 @@ class Problem:
             special |= occurrences(axis, at, times)
         for name, (centre, spread) in scales.items():
             special |= np.abs(regressors[name] - centre) > _UNUSUAL * spread
-        kept = ~find_outages(y, special) | (not axis.dated)
+        # Untransformed, a zero is a value like any other.
+        closures = Closures() if settings.transform == NONE else Closures.of(series, special)
+        kept = ~closures.at(series.x)
+        if axis.dated:
+            kept[kept] = ~find_outages(y[kept], special[kept])
         if not kept.all():
             at, y, special = at[kept], y[kept], special[kept]
             regressors = {name: values[kept] for name, values in regressors.items()}
@@ -74,6 +80,7 @@ class Problem:
         design, process = Design.of(effects, at, regressors), Process.on(axis, at.x, tuning)
         return cls(
             kept=kept,
+            closures=closures,
             at=at,
             transform=transform,
             observed=transform.observed(y),
