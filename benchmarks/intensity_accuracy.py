@@ -4,7 +4,14 @@ import numpy as np
 from scipy.special import ndtr
 from scipy.stats import norm
 
-from benchmarks.intensity_users import SITES, days_before_end, draw, in_window, simulated_rate
+from benchmarks.intensity_users import (
+    KINDS,
+    SITES,
+    days_before_end,
+    draw,
+    in_window,
+    simulated_rate,
+)
 from benchmarks.measuring import print_table
 from core.arrays import Floats
 from core.intensity import Grid, fit
@@ -60,23 +67,24 @@ def real_users(window: str, logs: list[list[Floats]], rng: np.random.Generator) 
 
 def known_rates(kind: str, count: int, rng: np.random.Generator) -> list[str]:
     grid, scores = Grid.even(365), []
-    for _ in range(60):
-        rate = simulated_rate(kind, count, rng)
+    for _ in range(200):
+        rate, trend = simulated_rate(kind, count, rng)
         events = draw(rate, rng)
-        bands = (fit(events, grid).band(grid, level) for level in (80, 95))
-        held = (np.mean((lo <= rate) & (rate <= hi)) for lo, hi in bands)
+        bands = [(fit(events, grid).band(grid, level), rate) for level in (80, 95)]
+        bands.append((fit(events, grid, smooth=True).band(grid, 95), trend))
+        held = (np.mean((lo <= truth) & (truth <= hi)) for (lo, hi), truth in bands)
         scores.append([gain(events, rate, grid), *held])
-    nats, narrow, wide = np.mean(scores, axis=0)
-    return [kind, str(count), f"{nats:+.3f}", f"{narrow:.0%}", f"{wide:.0%}"]
+    nats, *shares = np.mean(scores, axis=0)
+    return [kind, str(count), f"{nats:+.3f}", *(f"{share:.0%}" for share in shares)]
 
 
 def main() -> None:
     logs, rng = [days_before_end(site) for site in SITES], np.random.default_rng(0)
     print_table(["Window", *SITES], (real_users(window, logs, rng) for window in WINDOWS))
-    kinds, rng = ("steady", "smooth", "bursty", "on and off"), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     print_table(
-        ["Rate", "Events", "Gain over the KDE", "80% band holds", "95% band holds"],
-        (known_rates(kind, count, rng) for kind in kinds for count in (20, 100, 500)),
+        ["Rate", "Events", "Gain over the KDE", "80% band holds", "95% band holds", "With smooth"],
+        (known_rates(kind, count, rng) for kind in KINDS for count in (20, 100, 500)),
     )
 
 

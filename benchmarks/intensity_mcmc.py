@@ -17,10 +17,11 @@ def compare(events: Floats, grid: Grid) -> list[float]:
     began = time.process_time()
     sampled = fit(events, grid, "mcmc")
     seconds = time.process_time() - began
-    default, (lo, hi) = fit(events, grid).rate(grid), sampled.band(grid, 95)
+    default, smooth = (fit(events, grid, smooth=flag).rate(grid) for flag in (False, True))
+    lo, hi = sampled.band(grid, 95)
     return [
-        np.abs(default - sampled.rate(grid)).sum() / len(events),
-        np.mean((lo <= default) & (default <= hi)),
+        *(np.abs(rate - sampled.rate(grid)).sum() / len(events) for rate in (default, smooth)),
+        np.mean((lo <= smooth) & (smooth <= hi)),
         sampled.details["diagnostics"]["converged"],
         len(sampled.details["inducing_points"]),
         seconds,
@@ -28,9 +29,9 @@ def compare(events: Floats, grid: Grid) -> list[float]:
 
 
 def summarise(users: list[Floats], grid: Grid) -> list[str]:
-    apart, inside, converged, points, seconds = np.mean([compare(u, grid) for u in users], axis=0)
-    share = f"{round(converged * len(users))} of {len(users)}"
-    return [f"{apart:.0%}", f"{inside:.0%}", share, f"{points:.0f}", f"{seconds:.1f}"]
+    *shares, converged, points, seconds = np.mean([compare(u, grid) for u in users], axis=0)
+    tally = f"{round(converged * len(users))} of {len(users)}"
+    return [*(f"{share:.0%}" for share in shares), tally, f"{points:.0f}", f"{seconds:.1f}"]
 
 
 def main() -> None:
@@ -43,13 +44,13 @@ def main() -> None:
         )
     }
     for kind, count in ("steady", 100), ("smooth", 100), ("smooth", 10_000):
-        rates = (simulated_rate(kind, count, rng) for _ in range(USERS))
+        rates = (simulated_rate(kind, count, rng)[0] for _ in range(USERS))
         cases[f"Simulated, {kind}, {count:,} events"] = [draw(rate, rng) for rate in rates], year
     real = in_window(days_before_end("Ask Ubuntu"), 365, 365, least=11)
     cases["Ask Ubuntu"] = [real[index] for index in rng.permutation(len(real))[:USERS]], year
 
     fit(np.zeros(1), year, "mcmc")  # compile before timing
-    header = ["Data", "Mean difference", "Default inside the 95% band", "Converged"]
+    header = ["Data", "From the default", "From smooth", "Smooth inside the 95% band", "Converged"]
     header += ["Inducing points", "Seconds a user"]
     print_table(header, ([name, *summarise(*case)] for name, case in cases.items()))
 

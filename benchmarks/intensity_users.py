@@ -13,6 +13,7 @@ SITES = {
     "MathOverflow": ("se_mathoverflow_answers", "2016-01-01"),
     "Travel": ("se_travel_activity", "2017-01-01"),
 }
+KINDS = ("steady", "smooth", "bursty", "very bursty", "on and off")
 
 
 @cache
@@ -37,15 +38,11 @@ def draw(rate: Floats, rng: np.random.Generator) -> Floats:
     return np.sort(steps + rng.random(len(steps)))
 
 
-def simulated_rate(kind: str, events: float, rng: np.random.Generator, steps: int = 365) -> Floats:
-    """(steps,) a rate that is `steady`, `smooth`, `bursty` (smooth, with good and bad days) or
-    `on and off`."""
-    time = np.linspace(0, 1, steps)
+def simulated_rate(kind: str, events: float, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """A year's daily rate of one of the `KINDS`, and the trend beneath its bursts."""
+    time = np.linspace(0, 1, 365)
     waves = np.cos(2 * np.pi * (np.outer(time, rng.uniform(0.5, 4, 4)) + rng.random(4))).sum(axis=1)
-    log_rate = {
-        "steady": 0 * waves,
-        "smooth": 0.6 * waves,
-        "bursty": 0.6 * waves + rng.standard_normal(steps),
-        "on and off": 3.0 * (waves > 0.5),
-    }[kind]
-    return events * np.exp(log_rate) / np.exp(log_rate).sum()
+    trend = np.exp({"steady": 0 * waves, "on and off": 3.0 * (waves > 0.5)}.get(kind, 0.6 * waves))
+    trend *= events / trend.sum()
+    bursts = {"bursty": rng.lognormal(-0.5, 1, 365), "very bursty": rng.gamma(1 / 4, 4, 365)}
+    return trend * bursts.get(kind, 1), trend

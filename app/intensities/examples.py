@@ -15,6 +15,7 @@ USERS = [
 
 INTENSITIES: Examples = {
     "Half a year, day by day": {"users": USERS, "start": "2024-01-01", "end": "2024-07-01"},
+    "The smooth rate beneath the bursts": {"users": USERS, "smooth": True},
     "Weekly, with sittings and the next four weeks": {
         "users": USERS,
         "freq": "W",

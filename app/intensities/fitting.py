@@ -41,22 +41,28 @@ class Fitter:
 
     def __call__(self, item: Input) -> Result:
         activity = Activity.of(item, self._window, self._options)
-        fitted = self._fit(activity.positions)
+        events, fitted = len(activity.positions), self._fit(activity.positions)
         model = self._describe(fitted)
-        fields = {"events": fitted.events, **model}
-        notes = activity.notes + _caveats(fitted, "event")
+        fields = {"events": events, **model}
+        notes = activity.notes + _caveats(fitted, events, "event")
         state = {"events": fitted.to_plain()}
         if activity.sittings is not None:
             arrivals = self._fit(activity.arrivals)
             fields["sittings"] = _describe_sittings(activity.sittings) | self._describe(arrivals)
-            notes += _caveats(arrivals, "sitting") if fitted.events else []
+            notes += _caveats(arrivals, len(activity.arrivals), "sitting") if events else []
             state["sittings"] = arrivals.to_plain()
         if self._horizon:
-            fields["outlook"] = self._outlook(Outlook.of(fitted, self._grid, self._horizon))
+            # Its spread follows the bursts, which only the default fit holds.
+            is_default = self._options.method == "auto" and not self._options.smooth
+            bursty = fitted if is_default else intensity.fit(activity.positions, self._grid)
+            fields["outlook"] = self._outlook(Outlook.of(bursty, self._grid, self._horizon))
         return Result(fields, notes, model, state)
 
     def _fit(self, positions: Floats) -> Intensity:
-        return intensity.fit(positions, self._grid, self._options.method, self._options.seed)
+        options = self._options
+        return intensity.fit(
+            positions, self._grid, options.method, options.seed, smooth=options.smooth
+        )
 
     def _describe(self, fitted: Intensity) -> dict[str, Any]:
         if "inducing_points" not in fitted.details:
@@ -86,15 +92,15 @@ def _describe_sittings(sittings: Sittings) -> dict[str, Any]:
     }
 
 
-def _caveats(fitted: Intensity, unit: str) -> list[str]:
+def _caveats(fitted: Intensity, count: int, unit: str) -> list[str]:
     notes = []
-    if not fitted.events:
+    if not count:
         notes.append("No events fall in the window. The rate is zero, and hi bounds it.")
-    elif fitted.events < _FEW_EVENTS:
+    elif count < _FEW_EVENTS:
         notes.append(f"With under {_FEW_EVENTS} {unit}s, the prior leads the rate's shape.")
     if (diagnostics := fitted.details.get("diagnostics")) and not diagnostics["converged"]:
         notes.append(
             f"The chains for the rate of {unit}s did not converge, so it is rough. "
-            "Sharp bursts do this; method auto handles them."
+            "Sharp bursts do this; method auto with smooth handles them."
         )
     return notes

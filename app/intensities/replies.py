@@ -16,7 +16,7 @@ class Diagnostics(Reply):
 
 class Rate(Reply):
     rate: list[float] = []
-    """The expected number in each step of `ds`. It adds up to the number observed."""
+    """The expected number in each step of `ds`. Unless `smooth`, it adds up to the count."""
     lo: Band = {}
     """By level. With `hi` it bounds the rate, not a step's count."""
     hi: Band = {}

@@ -62,6 +62,8 @@ class IntensityOptions(WindowOptions):
     """The bands and intervals, in percent."""
     method: Method = "auto"
     """`mcmc` is the thesis's sampler, which takes seconds for each user."""
+    smooth: bool = False
+    """Give the smooth rate beneath single steps' bursts, and its band."""
     h: Annotated[int, Field(ge=1, le=MAX_HORIZON)] | None = None
     """Also give each user's outlook for this many steps after the window."""
     seed: Seed = 0

@@ -15,10 +15,15 @@ __all__ = ["Grid", "Intensity", "Method", "Outlook", "Sittings", "fit"]
 Method = Literal["auto", "mcmc"]
 
 
-def fit(positions: Floats, grid: Grid, method: Method = "auto", seed: int = 0) -> Intensity:
-    """`positions` (events,) are in steps from the window's start, in any order."""
+def fit(
+    positions: Floats, grid: Grid, method: Method = "auto", seed: int = 0, *, smooth: bool = False
+) -> Intensity:
+    """`positions` (events,) are in steps from the window's start, in any order.
+
+    `smooth` gives the trend beneath the bursts. The sampler's model has no bursts to leave out.
+    """
     if not len(positions):
         return Intensity.silent()
     if method == "mcmc":
         return fit_by_sampling(positions, grid, seed)
-    return fit_by_averaging(grid.count(positions), grid)
+    return fit_by_averaging(grid.count(positions), grid, smooth)

@@ -31,10 +31,10 @@ class Outlook:
 
     @classmethod
     def of(cls, intensity: Intensity, grid: Grid, horizon: float) -> Self:
-        """Over the `horizon` that follows the window, in the units of the grid's widths."""
-        events = intensity.events or 0.5  # for silence, as under Jeffreys's prior
+        """From the default fit, over a `horizon` after the window, in the grid's units of time."""
+        events = intensity.total or 0.5  # for silence, as under Jeffreys's prior
         staying = events / (events + _PASSERS_BY)  # most users with few events never return
-        if not intensity.events:
+        if not intensity.total:
             return cls(staying * events * horizon / grid.span, events)
         rate = intensity.rate(grid) / grid.widths
         memory = _MEMORY * math.sqrt(grid.span * horizon)

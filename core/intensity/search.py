@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,6 +22,11 @@ class Trial(NamedTuple):
     burstiness: float
     trend: Floats  # (cells,) u of `fit_trend`
     variance: Floats  # (cells,)
+
+    def without_bursts(self) -> Self:
+        """The posterior of exp f alone, whose u is m + v/2."""
+        share = 1 - 1 / (1 + self.burstiness * np.exp(self.trend))  # s of `fit_trend`
+        return self._replace(burstiness=0.0, trend=self.trend + share * self.variance)
 
 
 def search(cells: Cells, scales: Ladder, bursts: Ladder) -> list[Trial]:

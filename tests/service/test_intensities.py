@@ -4,10 +4,13 @@ import io
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sqlalchemy import update
 
 from app.intensities.examples import INTENSITIES
 from app.intensities.replies import IntensityJob
 from app.intensities.request import MAX_SAMPLED_USERS
+from app.store.encoding import pack
+from app.store.tables import inputs
 
 YEAR = {"start": "2014-01-01", "end": "2015-01-01"}
 
@@ -118,6 +121,42 @@ def test_sittings_say_how_often_and_how_much(api, gap, count, size, minutes):
     assert sittings["mean_minutes"] == pytest.approx(minutes)
     assert sum(sittings["rate"]) == pytest.approx(count, rel=1e-5)
     assert sum(result["rate"]) == pytest.approx(156, rel=1e-5)
+
+
+def test_smooth_leaves_out_the_bursts_but_not_from_the_outlook(api):
+    rng = np.random.default_rng(0)
+    bursty = user("a", np.repeat(rng.uniform(0, 364, 100), rng.geometric(0.25, 100)))
+    (plain,), (smooth,) = (
+        run(api, bursty, **YEAR, h=28, smooth=flag)["results"] for flag in (False, True)
+    )
+    assert max(smooth["rate"]) < 2 < 8 < max(plain["rate"])
+    assert sum(smooth["rate"]) == pytest.approx(smooth["events"], rel=0.1)
+    assert smooth["outlook"] == plain["outlook"]
+
+
+@pytest.mark.parametrize("kind", ["intensities", "clusterings"])
+def test_a_user_who_cannot_be_fitted_fails_alone(embed, kind):
+    """Valid events always fit, so one user's are damaged while the job waits for a worker."""
+    service, users = embed(), [SPRING, user("damaged", range(9)), STEADY]
+    service.command("migrate")
+    service.start_api()
+    waiting = service.api.submit(kind, {"users": users, **YEAR})
+    with service.database.write() as connection:
+        connection.execute(update(inputs).where(inputs.c.key == "damaged").values(data=pack({})))
+    service.start_worker()
+
+    job = service.api.finish(waiting)
+
+    spring, damaged, steady = job["results"]
+    assert (job["status"], damaged["status"]) == ("succeeded", "failed")
+    assert damaged["error"]["detail"]
+    assert [spring, steady] == service.api.run(kind, {"users": users[::2], **YEAR})["results"]
+    rows = table(service.api, f"/v1/{kind}/{job['id']}?format=csv")
+    assert {row["user"] for row in rows if row["error"]} == {"damaged"}
+    if kind == "intensities":
+        clustered = service.api.run("clusterings", {"intensities": job["id"]})["results"]
+        assert [result["status"] for result in clustered] == ["succeeded", "failed", "succeeded"]
+        assert "has no rate for this user" in clustered[1]["error"]["detail"]
 
 
 def test_the_outlook_tells_who_has_gone_quiet(api):

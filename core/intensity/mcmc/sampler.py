@@ -44,7 +44,8 @@ def fit_by_sampling(positions: Floats, grid: Grid, seed: int) -> Intensity:
     # Given its shape, the rate's integral has the posterior Gamma(n, 1).
     n = events.count
     rate = np.exp(log_rates).mean(axis=0) * n / grid.span
-    return Intensity.of(n, knots, rate, log_rates.var(axis=0) + polygamma(1, n), details)
+    log_variance = log_rates.var(axis=0) + polygamma(1, n)
+    return Intensity.of(n, knots, rate, log_variance, np.zeros(len(knots)), details)
 
 
 def _sample(

@@ -20,9 +20,10 @@ AWKWARD = {
 
 @pytest.mark.parametrize("steps", [1, 2, 12, 365, 8_760])
 @pytest.mark.parametrize("case", AWKWARD)
-def test_any_user_on_any_grid_gets_an_ordered_band_and_the_right_total(case, steps):
+@pytest.mark.parametrize("smooth", [False, True])
+def test_any_user_on_any_grid_gets_an_ordered_band_and_the_right_total(case, steps, smooth):
     grid, events = Grid.even(steps), AWKWARD[case](steps, np.random.default_rng(0))
-    fitted = fit(events, grid)
+    fitted = fit(events, grid, smooth=smooth)
     rate = fitted.rate(grid)
     ordered = np.stack(
         [
@@ -37,8 +38,8 @@ def test_any_user_on_any_grid_gets_an_ordered_band_and_the_right_total(case, ste
     assert (np.diff(ordered, axis=0) >= 0).all()
     # Before the last scaling, which only mends the interpolation.
     unscaled = np.exp(np.interp(grid.middles, fitted.knots, fitted.log_rate))
-    assert unscaled.sum() == pytest.approx(len(events), rel=0.05)
-    assert rate.sum() == pytest.approx(len(events))
+    assert unscaled.sum() == pytest.approx(rate.sum(), rel=0.1 if smooth else 0.05)
+    assert smooth or rate.sum() == pytest.approx(len(events))
 
 
 def test_silence_gives_zero_and_the_rule_of_three():
@@ -82,6 +83,42 @@ def test_bursts_are_told_from_the_trend():
     assert 0.5 < found["burstiness"] < 2
     assert found["length_scale"] > 25
     assert np.corrcoef(fitted.rate(YEAR), truth)[0, 1] > 0.88
+
+
+@pytest.mark.parametrize(("events", "burstiness"), [(20, 1), (100, 4), (1_000, 4)])
+@pytest.mark.parametrize("smooth", [False, True])
+def test_bands_hold_a_bursty_rate_and_the_trend_beneath_it(events, burstiness, smooth):
+    rng, held = np.random.default_rng(0), []
+    for _ in range(100):
+        trend = wave(events, rng)
+        rate = trend * rng.gamma(1 / burstiness, burstiness, 365)
+        lo, hi = fit(draw(rate, rng), YEAR, smooth=smooth).band(YEAR, 95)
+        truth = trend if smooth else rate
+        held.append((lo <= truth) & (truth <= hi))
+    assert 0.87 < np.mean(held) < 0.98
+
+
+@pytest.mark.parametrize("spread", [0.01, 0.3, 0.8])
+@pytest.mark.parametrize("burst_variance", [0, 0.2, 3])
+def test_a_band_is_near_the_quantiles_of_drawn_rates(spread, burst_variance):
+    rng, grid, one = np.random.default_rng(0), Grid.even(1), np.ones(1)
+    rates = rng.lognormal(-(spread**2) / 2, spread, 100_000)
+    if burst_variance:
+        rates *= rng.gamma(1 / burst_variance, burst_variance, len(rates))
+    lo, hi = Intensity.of(1, one / 2, one, one * spread**2, one * burst_variance, {}).band(grid, 90)
+    assert np.mean(rates < lo) == pytest.approx(0.05, abs=0.012)
+    assert np.mean(rates > hi) == pytest.approx(0.05, abs=0.03)
+
+
+def test_the_smooth_rate_is_the_trend_and_a_flood_does_not_lift_it_elsewhere():
+    rng = np.random.default_rng(0)
+    trend = wave(1000, rng)
+    events = draw(trend * rng.gamma(0.5, 2, 365), rng)
+    smooth, bursty = (fit(events, YEAR, smooth=flag).rate(YEAR) for flag in (True, False))
+    assert np.abs(smooth - trend).sum() < 200 < 700 < np.abs(bursty - trend).sum()
+
+    flooded = fit(np.r_[events, np.full(10_000, 10.5)], YEAR, smooth=True).rate(YEAR)
+    assert flooded[30:].sum() == pytest.approx(smooth[30:].sum(), rel=0.25)
 
 
 def test_a_finer_grid_gives_the_same_rate():
