@@ -17,6 +17,7 @@ _SAMPLED_ROWS = 50
 _MIN_TIMES = 4
 _MIN_UNHEADED_TIMES = 12
 _STEP = re.compile(r"(?:[vxtdwhm]|att|step|time|period|hour|day|week|month)?[ _]?(\d{1,9})", re.I)
+_MONTH_NUMBERS = [str(month) for month in range(1, 13)]
 _MONTHS = [[name.lower() for name in names[1:]] for names in (month_abbr, month_name)]
 
 
@@ -48,8 +49,8 @@ def find_across(sheet: Sheet, options: FileOptions) -> Across | None:
     wide = (top for top in tops if sum(map(bool, top[0].cells)) >= _MIN_TIMES)
     numbered = next(starmap(_numbered, wide), None)
     if forced:
-        return numbered or _any_table(rows)
-    found = numbered or _unheaded(rows)
+        return numbered or _any_table(sheet, rows)
+    found = numbered or (_any_table(sheet, rows) if _is_unheaded(rows) else None)
     return found if found and not any(map(_may_be_time, found.labels)) else None
 
 
@@ -66,10 +67,10 @@ def _dates(top: Row, below: list[Row]) -> Across | None:
 def _months(top: Row, below: list[Row]) -> Across | None:
     names = [cell.lower() for cell in top.cells]
     start = next((at for at in range(len(names)) if names[at : at + 12] in _MONTHS), 0)
+    start = 1 if names[1:] == _MONTH_NUMBERS and names[0] == "year" else start
     labels = _labels(top, below, start)
     year = next((column for column in labels if date_pattern(column.filled) == "%Y"), None)
-    months = [str(month) for month in range(1, 13)]
-    return Across(top, below[0], labels, months, dated=True, year=year) if year else None
+    return Across(top, below[0], labels, _MONTH_NUMBERS, dated=True, year=year) if year else None
 
 
 def _numbered(top: Row, below: list[Row]) -> Across | None:
@@ -87,16 +88,15 @@ def _numbered(top: Row, below: list[Row]) -> Across | None:
     return Across(top, below[0], _labels(top, below, start), times, dated)
 
 
-def _unheaded(rows: list[Row]) -> Across | None:
+def _is_unheaded(rows: list[Row]) -> bool:
     """A name and many numbers in every row, from the first on."""
     first = rows[0].cells
     if len(first) <= _MIN_UNHEADED_TIMES or set(map(content_of, first[1:])) != {Content.NUMBER}:
-        return None
-    names_rows = all(row.cells[0][:1].isalpha() for row in rows)
-    return _any_table(rows) if names_rows else None
+        return False
+    return all(row.cells[0][:1].isalpha() for row in rows)
 
 
-def _any_table(rows: list[Row]) -> Across:
+def _any_table(sheet: Sheet, rows: list[Row]) -> Across:
     """The values are all that follows the last column of text."""
     top = None if Content.NUMBER in map(content_of, rows[0].cells) else rows[0]
     below = rows[1:] if top else rows
@@ -104,7 +104,8 @@ def _any_table(rows: list[Row]) -> Across:
     start = max((c.place + 1 for c in columns if c.content is Content.TEXT or c.is_id), default=0)
     if not below or start == len(columns):
         raise DataError("layout=rows: no columns of numbers follow the names of the series")
-    steps = [str(step) for step in range(1, len(columns) - start + 1)]
+    width = len(top.cells) if top else max(len(row.cells) for row in sheet.rows())
+    steps = [str(step) for step in range(1, width - start + 1)]
     return Across(top, below[0], columns[:start], steps, dated=False)
 
 

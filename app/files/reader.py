@@ -73,7 +73,8 @@ def _opened(path: Path, options: FileOptions, default_posts: Posts) -> Iterator[
         sheet = open_sheet(path, engine, options, default_posts)
         sheet.report.update({"zipped_file": member} if member else {})
         if across := find_across(sheet, options):
-            sheet = unpivoted(sheet, across, engine.folder / "long.csv")
+            sheet = unpivoted(sheet, across, options.key_columns, engine.folder / "long.csv")
+            options = options.model_copy(update={"key_columns": []})
         header = find_header(sheet)
         body = TimedBody(engine, sheet, header, time_columns(header, options.time_column), options)
         with body.parsing():

@@ -17,7 +17,6 @@ _SNIFFED_CHARACTERS = 2**14
 _SEPARATORS = "\t;,|"  # where several fit, as in 1,5;2,5, the earliest is meant
 # A table has too few words to tell other code pages apart, so `encoding` must name those.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_BLANKS = re.compile(r" {2,}| (?! |\d\d?:\d\d|[AP]M\b)")  # a time of day stays with its date
 
 
 def text_sheet(path: Path, folder: Path, options: FileOptions) -> Sheet:
@@ -51,8 +50,8 @@ def _separator_of(head: str) -> str:
     rows = [
         line for line in lines[:-1] or lines if set(line) & set(_SEPARATORS) and line[:2] != "# "
     ]
-    if not rows and content_of(lines[len(lines) // 2].strip()) is Content.TEXT:
-        return " " if " " in lines[len(lines) // 2] else ","
+    if not rows and _has_blanks_between_cells(_middle(lines)):
+        return " "
     sniffer = csv.Sniffer()
     sniffer.preferred = list(_SEPARATORS)
     try:
@@ -61,8 +60,22 @@ def _separator_of(head: str) -> str:
         return ","
 
 
+def _has_blanks_between_cells(line: str) -> bool:
+    """As `2024-01-31 845` has, and `31 Jan 2024` has not."""
+    contents = [content_of(word) for word in line.split()]
+    is_row = Content.DATE in contents or Content.TEXT not in contents
+    return len(contents) > 1 and Content.NUMBER in contents and is_row
+
+
 def _split_at_blanks(sheet: Sheet, target: Path) -> Sheet:
-    """Columns that are lined up with spaces, as `uniq -c` and sqlite3 print them."""
+    """Where columns are lined up with several spaces, a single one is part of its cell."""
+    lines = sheet.head_text.strip().split("\n")
+    widths = {len(re.split(" {2,}", line.strip())) for line in (lines[0], _middle(lines))}
+    blanks = re.compile(" {2,}" if len(widths) == 1 and widths != {1} else " +")
     with sheet.opened() as file, target.open("w", encoding="utf-8") as copy:
-        copy.writelines(_BLANKS.sub("\t", line.strip()) + "\n" for line in file)
+        copy.writelines(blanks.sub("\t", line.strip()) + "\n" for line in file)
     return replace(sheet, path=target, encoding="utf-8", separator="\t")
+
+
+def _middle(lines: list[str]) -> str:
+    return lines[len(lines) // 2]

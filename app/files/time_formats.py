@@ -10,7 +10,8 @@ from core.timeline.ticks import DAY, SECOND
 
 UNIX_TICKS = {"unix": SECOND, "unix_ms": SECOND / 1e3, "unix_us": 1, "unix_ns": SECOND / 1e9}
 
-_NUMBER = "TRY_CAST(text AS DOUBLE)"
+# Without the trim, DuckDB moves the cast into its CSV reader, where a bad cell is an error.
+_NUMBER = "TRY_CAST(trim(text) AS DOUBLE)"
 _EXCEL_ZERO = date(1899, 12, 30)
 
 

@@ -11,15 +11,16 @@ from pathlib import Path
 from app.files.accounting import Report, listed_rows
 from app.files.across import Across
 from app.files.cells import MISSING, Content, names_total
-from app.files.header import Column
+from app.files.header import Column, Header
 from app.files.limits import MAX_POINTS, check_limit
 from app.files.sheet import Row, Sheet
 from core.errors import DataError
 
 
-def unpivoted(sheet: Sheet, across: Across, target: Path) -> Sheet:
+def unpivoted(sheet: Sheet, across: Across, key_columns: list[str], target: Path) -> Sheet:
     labels = [row.cells[: len(across.labels)] for row, _ in _rows(sheet, across)]
-    naming = _naming(across, labels)
+    header = Header(across.top, across.first, [], across.labels)
+    naming = [header.column(name, "key_columns") for name in key_columns] or _naming(across, labels)
     uses = Counter(_name(cells, naming) for cells in labels)
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, delimiter=sheet.separator)
@@ -89,7 +90,7 @@ def _rows(sheet: Sheet, across: Across) -> Iterator[tuple[Row, list[str]]]:
         if not _is_series(row, across):
             continue
         if any(row.cells[width:]):
-            raise DataError(f"row {row.number} has more cells than the first rows; mend it")
+            raise DataError(f"row {row.number} has more cells than there are columns; mend it")
         while not across.dated and not values[-1]:
             values.pop()
         check_limit(count := count + len(values), MAX_POINTS, "values")

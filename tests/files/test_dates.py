@@ -89,6 +89,11 @@ def test_the_parts_of_a_time_are_joined_and_nothing_else(read, header, rows, exp
     assert [label[:16] for label in labels(reading)] == expected.split("|")
 
 
+def test_a_word_among_unix_times_is_no_crash(read):
+    reading = read("y,timestamp\n1,1704067200\n2,1704070800\n3,Total\n")
+    assert reading.report["skipped_rows"] == ["a row without a date: 3, Total"]
+
+
 def test_the_reported_format_can_be_given_back(read):
     content = table(["2023Q4", "2024Q1"])
     name = read(content).report["date_format"]

@@ -42,10 +42,13 @@ def test_a_fault_is_placed_in_the_users_file(read, content, words):
 def test_years_may_run_across_the_top(read):
     content = "Country,Code,2020,2021,2022,2023,\nChad,TCD,1,2,3,4,\nPeru,PER,5,6,7,8,\n"
     assert values(read(content))["Peru"] == {f"202{i}-01-01": 5 + i for i in range(4)}
+    assert list(values(read(content, key_columns="Code"))) == ["TCD", "PER"]
 
 
-def test_a_row_of_months_for_each_year_is_one_series(read):
-    months = "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"
+@pytest.mark.parametrize(
+    "months", ["Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec", joined(range(1, 13))]
+)
+def test_a_row_of_months_for_each_year_is_one_series(read, months):
     (series,) = read(f"Year,{months}\n2023,{joined(TWELVE)}\n2024,1,2{',' * 10}\n").items
     assert series.y.tolist() == [*TWELVE, 1, 2]
     assert series.stamps.labels()[11:] == ["2023-12-01", "2024-01-01", "2024-02-01"]
@@ -70,6 +73,11 @@ def test_undated_rows_are_series_of_their_own_length(read, header, labels, names
 def test_numbered_columns_beside_a_time_are_series(read, name, time):
     content = f"{name},v1,v2,v3,v4\n{time}1,5,6,7,8\n{time}2,5,6,7,8\n"
     assert list(counts(read(content))) == ["v1", "v2", "v3", "v4"]
+
+
+def test_a_longer_row_may_come_late(read):
+    content = "".join(f"s{n},{joined(TWELVE * (1 + n // 99))}\n" for n in range(100))
+    assert counts(read(content))["s99"] == TWELVE * 2
 
 
 def test_values_that_count_up_are_no_header(read):

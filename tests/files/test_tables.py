@@ -166,6 +166,19 @@ def test_a_measurement_or_a_row_number_is_no_key(read, name):
         read(f"date,{name},sold\n" + rows)
 
 
+@pytest.mark.parametrize(
+    ("content", "name", "time"),
+    [
+        ("day time n\n2024-01-01 10:00 5\n2024-01-01 11:00 7\n", "n", "2024-01-01T10:00:00"),
+        ("day         page views\n2024-01-01  5\n2024-01-02  7\n", "page views", "2024-01-01"),
+        ("      5 2024-01-01\n      7 2024-01-02\n", "y", "2024-01-01"),
+        ("2024-01-01 05\n2024-01-02 07\n", "y", "2024-01-01"),
+    ],
+)
+def test_spaces_may_separate_cells(read, content, name, time):
+    assert values(read(content))[name][time] == 5
+
+
 def test_an_accountants_brackets_are_a_minus(read):
     assert counts(read('ds,y\n2024-01-01,"($1,080.50)"\n2024-01-02,$3\n')) == {"y": [-1080.5, 3]}
 
