@@ -73,6 +73,17 @@ def test_an_ambiguous_file_is_mended_without_choosing_it_again(visitor):
     assert visitor.rows("Forecast")[0][0] == "Wed, 13 Mar 2024"
 
 
+def test_the_readings_that_the_service_offers_take_one_click(visitor, api):
+    choose(visitor, "day;posts\n" + "".join(f"{day:02}/03/2024;1.080\n" for day in range(1, 13)))
+    visitor.page.get_by_label("Steps ahead").fill("2")
+    visitor.find("button", "Start").click()
+    visitor.find("button", "The day comes first").click()
+    visitor.find("button", "The decimal mark is a comma").click()
+    visitor.page.get_by_text("The forecast as a table").click()
+    assert [row[0] for row in visitor.rows("Forecast")] == ["Wed, 13 Mar 2024", "Thu, 14 Mar 2024"]
+    assert api.json("/v1/forecasts/latest/history", name="posts", unique_id="posts")["y"][0] == 1080
+
+
 def test_a_file_that_has_changed_must_be_chosen_again(visitor, tmp_path):
     path = tmp_path / "posts.csv"
     path.write_text(as_csv(daily()))

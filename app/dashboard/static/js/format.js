@@ -8,6 +8,7 @@ const scientific = new Intl.NumberFormat("en", {
   notation: "scientific",
   maximumFractionDigits: 2,
 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const sizes = ["bytes", "kB", "MB", "GB"];
 
 export function number(value) {
@@ -15,6 +16,11 @@ export function number(value) {
   const size = Math.abs(value);
   if (size >= 1e15 || (size < 1e-4 && size > 0)) return scientific.format(value).replace("E", "e");
   return (size >= 1000 ? whole : size >= 10 ? precise : rounded).format(value);
+}
+
+/** As "25.4M" from a million on, where a column must stay narrow. */
+export function brief(value) {
+  return value >= 1e6 && value < 1e15 ? compact.format(value) : number(value);
 }
 
 /** With the same decimals in every row, for a column of scores. */
@@ -56,6 +62,7 @@ export function bytes(size) {
 }
 
 export function duration(seconds) {
+  if (seconds < 0.1) return "under\u00a00.1\u00a0s";
   if (seconds < 60) return `${fixed(seconds, seconds < 10 ? 1 : 0)}\u00a0s`;
   return seconds < 3600
     ? `${fixed(seconds / 60, 0)}\u00a0min`

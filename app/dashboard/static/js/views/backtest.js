@@ -5,7 +5,7 @@ import { rules } from "../charts/marks.js";
 import { chartCard } from "../charts/panel.js";
 import { Zoom } from "../charts/zoom.js";
 import { el } from "../dom.js";
-import { count, fixed, levelsOf, number, percent } from "../format.js";
+import { brief, count, fixed, levelsOf, percent } from "../format.js";
 import { Timeline, position } from "../timeline.js";
 import { card } from "../ui/cards.js";
 import { oneOf, tabs } from "../ui/choices.js";
@@ -19,7 +19,7 @@ const LOSSES = [
   ["mase", "MASE", "The median's absolute error, over seasonal naive's in the past", score],
   ["quantile_loss", "Quantile loss", "The error of the median and the bounds, scaled alike", score],
   ["nlpd", "NLPD", "The negative log of the predictive density", score],
-  ["mse", "MSE", "The mean's squared error", number],
+  ["mse", "MSE", "The mean's squared error", brief],
 ];
 const HOW_TO_READ = "Lower is better, and the best is bold. An interval should hold its share.";
 

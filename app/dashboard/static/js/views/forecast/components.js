@@ -18,7 +18,8 @@ const SUMS = {
   log: "They add up to the logarithm of the series, so 0.1 is about 10% more.",
 };
 const AXIS_WIDTH = 52;
-const STEPS_IN_VIEW = 1_000; // with more, a season is a blur
+const PIXELS_PER_STEP = 1.6; // with fewer, a season is a blur
+const WIDEST_PAGE = 1_200;
 
 export async function componentsTab(series, query) {
   const last = query.history === "all" ? null : RECENT_OBSERVATIONS;
@@ -30,7 +31,8 @@ export async function componentsTab(series, query) {
     ds.length - horizon === last &&
     el("p.muted", `These are the last ${number(last)} observations. `, whole);
   const timeline = new Timeline(ds);
-  const zoom = new Zoom(timeline, STEPS_IN_VIEW * timeline.step);
+  const steps = Math.min(innerWidth, WIDEST_PAGE) / PIXELS_PER_STEP;
+  const zoom = new Zoom(timeline, steps * timeline.step);
   const now = rules(null, [timeline.x.at(-horizon - 1)]);
   const panel = (part) => {
     const label = words(part.name.replace(":", ": "));

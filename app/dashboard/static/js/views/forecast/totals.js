@@ -15,7 +15,9 @@ export function totalsCard(series, timeline, query) {
     ...(timeline.step < 28 * DAY && { month: "Months" }),
     horizon: "All",
   };
-  const asked = { by: oneOf(periods, query.by), threshold: query.threshold };
+  const isUnderAWeek = series.result.ds.length * timeline.step < 7 * DAY;
+  const by = oneOf(periods, query.by ?? (isUnderAWeek && "horizon"));
+  const asked = { by, threshold: query.threshold };
   const place = el("div");
   const show = () => {
     const answer = series.ask("totals", asked);
@@ -34,7 +36,7 @@ export function totalsCard(series, timeline, query) {
   });
   const controls =
     Object.keys(periods).length > 1 &&
-    switcher("Sum by", periods, asked.by, (by) => change({ by }));
+    switcher("Sum by", periods, asked.by, (chosen) => change({ by: chosen }));
   show();
   return card(
     { title: "Totals", about: "The forecast, added up", controls },

@@ -9,7 +9,7 @@ import { go, refresh } from "../../route.js";
 import { downloadButton } from "../../ui/buttons.js";
 import { empty } from "../../ui/cards.js";
 import { problemNotice, toast } from "../../ui/notices.js";
-import { draft } from "../start/draft.js";
+import { retryButtons } from "../start/retry.js";
 import { provenance } from "./provenance.js";
 import { endButton, progress, timeTaken } from "./status.js";
 import { subjectOf } from "./subject.js";
@@ -38,7 +38,7 @@ function header(job, download) {
     KINDS[job.kind].name,
     job.status === "succeeded" && count(job.progress.total, subjectOf(job).noun),
     moment(job.created_at),
-    job.status === "succeeded" && `took ${timeTaken(job)}`,
+    job.status === "succeeded" && `took\u00a0${timeTaken(job)}`,
   ];
   // Browsers offer the clipboard only on HTTPS and localhost.
   const copy = navigator.clipboard && el("button", { onclick: copyLink }, "Copy link");
@@ -59,10 +59,9 @@ function copyLink() {
 
 function unfinished(job, signal) {
   if (isActive(job)) return running(job, signal);
-  const again = el("a.button.primary", { href: "#/" }, "Change the options and try again");
   return [
     job.error ? problemNotice(job.error, "This job failed") : empty("This job was cancelled."),
-    draft.jobId === job.id && el("p", again),
+    retryButtons(job),
   ];
 }
 

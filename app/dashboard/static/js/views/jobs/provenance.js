@@ -6,7 +6,7 @@ import { notes } from "../../ui/notices.js";
 
 /** What was assumed or left out: for a result if one is given, for the job, and in its file. */
 export function allNotes(job, result) {
-  return notes([result, job, job.file].flatMap((each) => each?.notes ?? []));
+  return notes([...new Set([result, job, job.file].flatMap((each) => each?.notes ?? []))]);
 }
 
 export function provenance(job) {

@@ -7,7 +7,7 @@ import { draft } from "./draft.js";
 import { jobForm } from "./form.js";
 
 const FORMATS =
-  "CSV, Excel, Parquet, JSON Lines or a Stack Exchange Posts.xml, plain or gzipped. " +
+  "CSV, Excel, Parquet, JSON Lines or a Stack Exchange Posts.xml, plain or zipped. " +
   "It may hold values by date, or one row for each event.";
 
 export function fileCard(signal) {
@@ -30,8 +30,8 @@ export function fileCard(signal) {
 
   function choose(file) {
     if (!file) return;
-    const name = file.name.replace(/(\.\w+)?(\.gz)?$/, "");
-    Object.assign(draft, { file, options: { name }, jobId: null });
+    const name = file.name.replace(/(\.\w+)?(\.gz|\.zip)?$/, "");
+    Object.assign(draft, { file, options: { name }, sent: null });
     input.value = ""; // so that choosing the same file again, once mended, counts as a change
     show().querySelector("#browse").focus();
   }

@@ -1,11 +1,10 @@
 // What to do with the chosen file, and sending it.
 
-import { upload } from "../../api.js";
 import { el, fill } from "../../dom.js";
 import { KINDS } from "../../kinds.js";
 import { go, linkToJob } from "../../route.js";
 import { problemNotice, toast } from "../../ui/notices.js";
-import { draft } from "./draft.js";
+import { draft, sendDraft } from "./draft.js";
 import { loadFields } from "./fields.js";
 
 export async function jobForm(signal) {
@@ -37,8 +36,7 @@ export async function jobForm(signal) {
     const values = [...new FormData(options)].map(([name, value]) => [name, value.trim()]);
     try {
       const onProgress = (share) => (bar.value = share);
-      const job = await upload(draft.kind, draft.file, Object.fromEntries(values), onProgress);
-      draft.jobId = job.id;
+      const job = await sendDraft(draft.kind, Object.fromEntries(values), onProgress);
       if (signal.aborted)
         toast("Your file has been sent. ", el("a", { href: linkToJob(job) }, "Open"));
       else go(linkToJob(job));
