@@ -12,6 +12,8 @@ from core.arrays import Bools, Floats, Times
 from core.errors import DataError
 from core.forecast import holiday_effects
 from core.forecast.blocks import EVENT, REGRESSOR, TREND, Block
+from core.forecast.cycles import Cycles
+from core.forecast.line import Line
 from core.forecast.moments import DAY, Cadence, Moments
 from core.forecast.seasons import season_blocks
 from core.forecast.special_days import SpecialDays
@@ -29,6 +31,8 @@ class Effects:
     cadence: Cadence
     tuning: Tuning
     span_days: int
+    line: Line | None
+    cycles: Cycles
     days: SpecialDays
     as_sunday: Floats  # (slots,) what it would change, were the slot's day a Sunday
     events: Mapping[str, Times]
@@ -42,8 +46,11 @@ class Effects:
 
     def blocks(self, at: Moments, standardised: Floats) -> Iterator[Block]:
         yield Block(TREND, np.ones((len(at.x), 1)), _CONSTANT_VARIANCE, learned=False)
+        if self.line:
+            yield self.line.block(at.x)
         if step := self.axis.step_seconds:
             yield from season_blocks(at, self.cadence, step, self.span_days, self.tuning)
+            yield from self.cycles.blocks(at)
             if step <= DAY:
                 days = self.days, self.as_sunday[at.slot]
                 yield from holiday_effects.day_blocks(at, *days, self.tuning, step < DAY)

@@ -95,8 +95,10 @@ def _first_regression(problem: Problem, variances: Floats) -> Regression:
         np.zeros((n, SHOCKED_STATES)),
         variances[Term.NOISE] * survey.volatility + survey.counting,
     )
-    # A season starts with room for the profile: the update shrinks faster than it grows.
-    guesses = np.maximum(prior.guesses[prior.block], prior.roles[:, 1] * survey.profile.var())
+    # The seasons start with room for the profile: the update shrinks faster than it grows.
+    guesses = prior.guesses[prior.block]
+    if (seasons := guesses * prior.roles[:, 1]).any():
+        guesses = np.maximum(guesses, seasons * survey.profile.var() / seasons.max())
     return regress(system, problem.design, survey.latent, prior, guesses, rounds=2)
 
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Ints, Times
 from core.timeline import Axis
 
 HOUR, DAY = 3_600, 86_400
@@ -33,6 +33,12 @@ class Cadence(Enum):
 
 def weekday_of(days: Ints) -> Ints:
     return (days + _WEEKDAY_OF_DAY_ZERO) % 7
+
+
+def month_bounds(days: Ints) -> tuple[Times, Times]:
+    """The first day of each day's month, and of the month after."""
+    month = days.astype("datetime64[D]").astype("datetime64[M]")
+    return month.astype("datetime64[D]"), (month + 1).astype("datetime64[D]")
 
 
 @dataclass(frozen=True)
@@ -75,3 +81,8 @@ def harmonics(cycles: Floats, count: int) -> Floats:
     for k in range(1, count):
         np.multiply(powers[k - 1], powers[0], out=powers[k])
     return np.ascontiguousarray(powers.T).view(np.float64)
+
+
+def tapered(cycles: Floats, count: int, power: float) -> Floats:
+    """Harmonics whose prior variance falls with this power of their frequency."""
+    return harmonics(cycles, count) * np.arange(1.0, count + 1).repeat(2) ** (-power / 2)

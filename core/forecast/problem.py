@@ -6,8 +6,10 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.forecast.closures import Closures
+from core.forecast.cycles import Cycles
 from core.forecast.design import Design
 from core.forecast.effects import Effects, Regressors, occurrences, regressor_scales
+from core.forecast.line import Line
 from core.forecast.moments import Cadence, Moments
 from core.forecast.outages import find_outages
 from core.forecast.process import Process
@@ -72,6 +74,8 @@ class Problem:
             cadence,
             tuning,
             int(at.day[-1] - at.day[0]),
+            Line.through(at.x, survey, transform) if axis.dated else None,
+            Cycles.of(axis, at, survey, special),
             days,
             survey.as_sunday(at),
             settings.events,
@@ -88,7 +92,7 @@ class Problem:
             tuning=tuning,
             effects=effects,
             design=design,
-            prior=CoefficientPrior.of(design.blocks, survey, tuning.effect_evidence),
+            prior=CoefficientPrior.of(design.blocks, survey, tuning),
             process=process,
             steps=process.steps(at.x),
             loadings=process.loadings(at.x),

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from core.arrays import Floats
-from core.forecast.moments import Cadence, harmonics
+from core.forecast.moments import Cadence, tapered
 from core.forecast.survey import Survey
 from core.forecast.tuning import Tuning
 from core.timeline import Axis
@@ -70,9 +70,8 @@ class Process:
         """The mean and standard deviation of each term's log variance."""
         multiples = [getattr(self.tuning, f"{term.label}_variance") for term in list(Term)[:-1]]
         guesses = np.array([*(survey.noise * each for each in multiples), survey.dispersion])
-        guesses[Term.SEASON_STRENGTH] /= max(
-            survey.noise, survey.profile.var() / 10
-        )  # it has no unit
+        # The strength has no unit.
+        guesses[Term.SEASON_STRENGTH] /= max(survey.noise, survey.profile.var() / 10)
         spreads = np.full(len(Term), self.tuning.spread)
         spreads[Term.SLOPE], spreads[Term.DISPERSION] = self.tuning.slope_spread, _DISPERSION_SPREAD
         return np.log(guesses), spreads
@@ -87,7 +86,8 @@ class Process:
         """(N, d). Those of the short term and the season's strength are left for `vary`."""
         loadings, fixed = np.empty((len(x), len(self.rates))), len(_STATES)
         loadings[:, :fixed] = 0, 1, 1, 1, -1, 0
-        loadings[:, fixed:] = harmonics(x / self.period, (len(self.rates) - fixed) // 2)
+        count = (len(self.rates) - fixed) // 2
+        loadings[:, fixed:] = tapered(x / self.period, count, self.tuning.harmonic_power)
         return loadings
 
     def vary(self, loadings: Floats, season: Floats, noisiness: Floats) -> Floats:

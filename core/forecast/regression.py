@@ -11,6 +11,7 @@ from core.forecast.blocks import HOLIDAYS, Block
 from core.forecast.design import Design
 from core.forecast.survey import Survey
 from core.forecast.system import System
+from core.forecast.tuning import Tuning
 
 _SPARSE_DEGREES, _SPARSE_SHARE = 2.0, 0.5  # a Student-t on this share of its block's variance
 
@@ -26,15 +27,18 @@ class CoefficientPrior:
     roles: Floats  # (p, 3) selects every column, those of the main seasons, and the holidays'
 
     @classmethod
-    def of(cls, blocks: list[Block], survey: Survey, evidence: float) -> "CoefficientPrior":
+    def of(cls, blocks: list[Block], survey: Survey, tuning: Tuning) -> "CoefficientPrior":
         block = np.repeat(np.arange(len(blocks)), [b.columns.shape[1] for b in blocks])
         mean = np.array([b.mean for b in blocks])[block]
         mean[0] = survey.latent.mean()
+        # A strong day is likely to differ more between weekdays than the noise alone suggests.
+        seasonal = survey.noise + tuning.profile_share * survey.profile.var()
+        units = [seasonal if b.main_season else survey.noise if b.learned else 1.0 for b in blocks]
         return cls(
             block,
             mean,
-            np.array([b.variance * (survey.noise if b.learned else 1.0) for b in blocks]),
-            evidence,
+            np.array([b.variance for b in blocks]) * units,
+            tuning.effect_evidence,
             np.array([b.learned for b in blocks]),
             np.array([b.sparse for b in blocks])[block],
             np.array([(1, b.main_season, b.part == HOLIDAYS) for b in blocks], float)[block],

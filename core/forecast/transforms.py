@@ -74,16 +74,21 @@ class Transform:
 
     def observed(self, y: Floats) -> Floats:
         """What the filter reads: counts of units if they are counted, else the latent scale."""
-        units = self.units(y)
-        if self.counted or self.name == NONE:
+        return self.units(y) if self.counted else self.bend(self.units(y))
+
+    def bend(self, units: Floats) -> Floats:
+        """To the latent scale."""
+        if self.name == NONE:
             return units
         return np.log(units) if self.name == LOG else np.sqrt(units)
 
+    def unbend(self, latent: Floats) -> Floats:
+        if self.name == NONE:
+            return latent
+        return np.exp(np.minimum(latent, LARGEST_LOG)) if self.name == LOG else latent.clip(0) ** 2
+
     def values(self, latent: Floats) -> Floats:
-        transformed = self.to_user(latent)
-        if self.name == LOG:
-            return self.unit * np.exp(np.minimum(latent, LARGEST_LOG))
-        return np.maximum(transformed, 0) ** 2 if self.name == SQRT else transformed
+        return self.origin + self.unit * self.unbend(latent)
 
     @property
     def _zero(self) -> float:

@@ -9,7 +9,7 @@ class Tuning(NamedTuple):
     """The defaults suit daily series. Lengths are in steps; evidence is in points."""
 
     # The prior's guess at each term's variance, as a multiple of the series' noise.
-    short_term_variance: float = 0.22
+    short_term_variance: float = 0.28
     medium_term_variance: float = 0.25
     level_variance: float = 9.0
     slope_variance: float = 11.0
@@ -20,15 +20,17 @@ class Tuning(NamedTuple):
     slope_spread: float = 1.9
     memory: float = 6200.0  # the age at which a point counts 1/e in learning the variances
 
-    short_term_length: float = 1.0
+    short_term_length: float = 1.6
     medium_term_length: float = 17.0
     slope_length: float = 16.0
     season_strength_cycles: float = 6.9
     season_shape_cycles: float = 29.0
     drifting_harmonics: int = 3
+    harmonic_power: float = 0.0  # their drift falls with this power of their frequency
 
     # Guesses at the variance of the effects' coefficients, also as multiples of the noise.
     season_variance: float = 0.94
+    profile_share: float = 0.0  # of the variance of the seasons, added to the noise for them
     slow_year_variance: float = 0.18
     fast_year_variance: float = 0.043
     holiday_variance: float = 0.29
@@ -61,35 +63,41 @@ class Tuning(NamedTuple):
 
 TUNINGS = {
     Cadence.SUBDAILY: Tuning(
-        short_term_variance=0.43,
-        level_variance=1.1,
-        slope_variance=0.8,
-        season_strength_variance=0.0097,
+        short_term_variance=0.3,
+        medium_term_variance=0.45,
+        level_variance=0.9,
+        slope_variance=0.5,
+        season_strength_variance=0.005,
+        season_shape_variance=0.018,
         memory=1200.0,
         short_term_length=2.9,
         season_strength_cycles=3.2,
-        season_shape_cycles=15.0,
-        drifting_harmonics=1,
+        season_shape_cycles=10.0,
+        drifting_harmonics=4,
+        harmonic_power=0.8,
+        profile_share=0.1,
         year_end_variance=1.4,
         year_end_day_variance=0.16,
         effect_evidence=3.1,
         holiday_noise=0.085,
-        slot_evidence=16.0,
-        short_term_power=0.69,
+        slot_evidence=7.0,
+        short_term_power=0.55,
         dispersion_power=0.92,
         lowness_power=0.0,
-        threshold=4.3,
+        reaction=0.075,
+        threshold=4.5,
         lookahead=36,
         medium_term_odds=0.018,
         level_odds=0.00091,
         odds_evidence=5.0,
-        width=1.03,
+        width=1.0,
         width_evidence=75.0,
         shape_evidence=340.0,
-        error_memory=240.0,
+        error_memory=150.0,
     ),
     Cadence.DAILY: Tuning(),
     Cadence.WEEKLY: Tuning(
+        short_term_variance=0.22,
         level_variance=18.0,
         slope_variance=39.0,
         noise_variance=0.54,

@@ -4,7 +4,7 @@ from core.gp.fitting import fit
 from core.gp.kernels import parse_kernel
 from core.gp.options import MODELS, Options, check_options
 from core.gp.result import Component, Fit, restore
-from core.gp.spectrum import Periodogram, periodogram
+from core.gp.spectrum import Periodogram, find_cycle, periodogram
 
 __all__ = [
     "MODELS",
@@ -13,6 +13,7 @@ __all__ = [
     "Options",
     "Periodogram",
     "check_options",
+    "find_cycle",
     "fit",
     "parse_kernel",
     "periodogram",

@@ -12,7 +12,7 @@ _OVERSAMPLING = 4  # frequencies for each one that the span resolves
 _CELLS_PER_GAP = 16  # uneven x is rounded to a grid this much finer than its mean gap
 _MAX_CELLS_PER_POINT = 64  # so that one huge hole does not make a huge grid
 _BACKGROUND_WIDTH = 10 * 2 * _OVERSAMPLING + 1  # ten resolved frequencies on either side
-_HARMONICS = 6
+_HARMONICS, _KNOWN_HARMONICS = 6, 18
 
 # A season that the calendar suggests needs less evidence than one found by search.
 _SUGGESTED_CYCLES, _SUGGESTED_P_VALUE = 2, 0.2
@@ -42,10 +42,7 @@ def find_seasons(x: Floats, y: Floats, suggested: tuple[float, ...]) -> list[Sea
     frequencies, power = _spectrum(x, y)
     if not power.any():
         return []
-    # Noise has exponentially distributed power, whose median is ln 2 times its mean.
-    background = ndimage.median_filter(power, min(_BACKGROUND_WIDTH, len(power)), mode="mirror")
-    excess = power / (background / np.log(2) + 1e-12 * power.max())
-    span = float(x[-1] - x[0])
+    excess, span = _over_background(power), float(x[-1] - x[0])
     if not suggested:
         return _search(frequencies, power, excess, span)
 
@@ -63,6 +60,36 @@ def find_seasons(x: Floats, y: Floats, suggested: tuple[float, ...]) -> list[Sea
         if trusted or special.gammaincc(len(harmonics), total) < _SUGGESTED_P_VALUE:
             seasons.append(Season(float(period), exact=True))
     return seasons
+
+
+def find_cycle(x: Floats, y: Floats, known: tuple[float, ...], least: float) -> float | None:
+    """The period of a clear cycle, with a variance of `least` or more, beside the `known` ones."""
+    frequencies, power = _spectrum(x, y)
+    span = float(x[-1] - x[0])
+    wanted = (2 * power / len(x) > least) & (frequencies * span >= _RESOLVED_CYCLES)
+    for period in known:
+        if _RESOLVED_CYCLES * period <= span:
+            harmonic = np.rint(frequencies * period).clip(1, _KNOWN_HARMONICS) / period
+            wanted &= np.abs(frequencies - harmonic) * span > 1
+    if not wanted.any():
+        return None
+    found = _search(frequencies, power, _over_background(power) * wanted, span)
+    return 1 / _summit(frequencies, power, 1 / found[0].period) if found else None
+
+
+def _over_background(power: Floats) -> Floats:
+    # Noise has exponentially distributed power, whose median is ln 2 times its mean.
+    background = ndimage.median_filter(power, min(_BACKGROUND_WIDTH, len(power)), mode="mirror")
+    return power / (background / np.log(2) + 1e-12 * power.max())
+
+
+def _summit(frequencies: Floats, power: Floats, near: float) -> float:
+    """Between the grid's frequencies, by a parabola. A cycle a little off drifts out of phase."""
+    k = round(near / frequencies[1])
+    if k + 1 >= len(power) or power[k] <= max(power[k - 1], power[k + 1]):
+        return near
+    left, middle, right = np.sqrt(power[k - 1 : k + 2])
+    return float(frequencies[1] * (k + (left - right) / (2 * (left - 2 * middle + right))))
 
 
 def _search(frequencies: Floats, power: Floats, excess: Floats, span: float) -> list[Season]:

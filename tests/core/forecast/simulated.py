@@ -16,6 +16,10 @@ def dated(y, times=None, freq="D"):
     return prepare(stamps, np.asarray(y, float), freq=freq, absent="unknown")
 
 
+def hourly(y):
+    return dated(y, START + np.arange(len(y)).astype("timedelta64[h]"), "h")
+
+
 def numeric(x, y):
     return prepare(parse_stamps(list(map(float, x))), y)
 

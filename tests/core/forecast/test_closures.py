@@ -4,7 +4,15 @@ import numpy as np
 import pytest
 
 from core.forecast import Settings, fit, restore
-from tests.core.forecast.simulated import MODELS, START, band, counts, dated, forecast, weekly_rate
+from tests.core.forecast.simulated import (
+    MODELS,
+    band,
+    counts,
+    dated,
+    forecast,
+    hourly,
+    weekly_rate,
+)
 
 WEEK = 168
 
@@ -13,10 +21,6 @@ def office_rate(hours, level=300.0):
     """Open from 7 to 19 on weekdays."""
     hour, weekday = np.arange(hours) % 24, np.arange(hours) // 24 % 7
     return level * (1.2 - ((hour - 12) / 8) ** 2) * ((hour >= 7) & (hour < 19) & (weekday < 5))
-
-
-def hourly(y):
-    return dated(y, START + np.arange(len(y)).astype("timedelta64[h]"), "h")
 
 
 @pytest.mark.parametrize("model", MODELS)
