@@ -3,10 +3,11 @@
 import multiprocessing
 import resource
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 
 import numpy as np
 
+from benchmarks.measuring import print_table
 from core.cluster import Measure, cluster, kpsc
 from core.cluster.embedding import embed
 from core.cluster.measure import Rows
@@ -34,17 +35,17 @@ def simulate(count: int, steps: int) -> Rows:
 
 def time_kpsc(count: int, steps: int, k: int | None) -> tuple[float, float, float]:
     """Seconds for the whole fit and for one start on all series, and the peak memory in MB."""
-    series, measure = simulate(count, steps), Measure.on_grid(steps)
-    cluster(series[:50], measure, 2)  # compile before timing
+    series, measures = simulate(count, steps), Measure.candidates(steps)
+    cluster(series[:50], measures, 2)  # compile before timing
     began = time.process_time()
-    found = len(cluster(series, measure, k).segmentation.numbers)
+    found = cluster(series, measures, k).segmentation
     whole = time.process_time() - began
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
     began = time.process_time()
     for seed in SEEDS:
-        points, _ = embed(measure, series)
-        kpsc.fill(points, points[:0], found, np.random.default_rng(seed))
+        points, _ = embed(found.measure, series)
+        kpsc.fill(points, points[:0], len(found.numbers), np.random.default_rng(seed))
     return whole, (time.process_time() - began) / len(SEEDS), peak
 
 
@@ -58,22 +59,21 @@ def time_kmeans(count: int, steps: int, k: int, precision: type) -> float:
     return (time.process_time() - began) / len(SEEDS)
 
 
+def row(fresh: Executor, count: int, steps: int, k: int | None, with_peer: bool) -> list[str]:
+    whole, one, peak = fresh.submit(time_kpsc, count, steps, k).result()
+    peers = []
+    for precision in (np.float64, np.float32) if with_peer else ():
+        peer = fresh.submit(time_kmeans, count, steps, k, precision).result()
+        peers.append(f"{precision.__name__}: {peer:.2f} s, {peer / one:.1f} times ours")
+    costs = [f"{whole:.2f} s", f"{one:.2f} s", f"{peak:,.0f} MB"]
+    return [f"{count:,} × {steps:,}", str(k or "auto"), *costs, "; ".join(peers)]
+
+
 def main() -> None:
-    print("| Series × steps | k | Whole fit | One start | Peak memory | One KMeans start |")
-    print("| --- " * 6 + "|")
+    header = ["Series × steps", "k", "Whole fit", "One start", "Peak memory", "One KMeans start"]
     spawn = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawn, max_tasks_per_child=1) as fresh:
-        for count, steps, k, with_peer in CASES:
-            whole, one, peak = fresh.submit(time_kpsc, count, steps, k).result()
-            peers = []
-            for precision in (np.float64, np.float32) if with_peer else ():
-                peer = fresh.submit(time_kmeans, count, steps, k, precision).result()
-                peers.append(f"{precision.__name__}: {peer:.2f} s, {peer / one:.1f} times ours")
-            print(
-                f"| {count:,} × {steps:,} | {k or 'auto'} | {whole:.2f} s | {one:.2f} s "
-                f"| {peak:,.0f} MB | {'; '.join(peers)} |",
-                flush=True,
-            )
+        print_table(header, (row(fresh, *case) for case in CASES))
 
 
 if __name__ == "__main__":

@@ -5,50 +5,39 @@ numbers of users as arguments.
 """
 
 import sys
-import time
-from typing import Any
+from collections.abc import Iterator
 
 import orjson
 
-from benchmarks.intensity_speed import DAYS, request
-from benchmarks.intensity_users import SITES, days_before_end, in_window
-from benchmarks.measuring import cpu_seconds, embedded, peak_bytes
+from benchmarks.intensity_speed import busy_users, request, time_job
+from benchmarks.measuring import embedded, print_table
 from core.arrays import Floats
 
 K = 16
 
 
-def time_jobs(users: list[Floats], count: int) -> None:
+def time_jobs(users: list[Floats], count: int) -> Iterator[list[str]]:
     with embedded() as deployment:
         service, api = deployment.serve(workers=1), deployment.api
         api.run("clusterings", request(users, 10))
-
-        def run(label: str, path: str, body: bytes | dict[str, Any]) -> str:
-            began, cpu_before = time.perf_counter(), cpu_seconds(service.family())
-            job, peak = api.submit(path, body), 0
-            while not job["finished_at"]:
-                job = api.json(f"/v1/jobs/{job['id']}", wait=1)
-                peak = max(peak, *map(peak_bytes, service.family()))
-            wall, cpu = time.perf_counter() - began, cpu_seconds(service.family()) - cpu_before
-            assert job["status"] == "succeeded", job["error"]
-            print(
-                f"| {count:,} | {label} | {wall:.1f} | {cpu:.1f} | {peak / 1e6:,.0f} |", flush=True
-            )
-            return job["id"]
-
-        events = orjson.loads(request(users, count))
-        parent = run("Clustering from events", "clusterings", orjson.dumps(events | {"k": K}))
-        rates = {"intensities": run("Intensities alone", "intensities", orjson.dumps(events))}
-        run("Clustering from those", "clusterings", rates | {"k": K})
-        run("Assigning those", f"clusterings/{parent}/assign", rates)
+        events = request(users, count)
+        with_k = orjson.dumps(orjson.loads(events) | {"k": K})
+        direct = time_job(service, api, "clusterings", with_k)
+        fitted = time_job(service, api, "intensities", events)
+        rates = {"intensities": fitted[0]}
+        jobs = {
+            "Clustering from events": direct,
+            "Intensities alone": fitted,
+            "Clustering from those": time_job(service, api, "clusterings", rates | {"k": K}),
+            "Assigning those": time_job(service, api, f"clusterings/{direct[0]}/assign", rates),
+        }
+    for label, (_, wall, cpu, peak) in jobs.items():
+        yield [f"{count:,}", label, f"{wall:.1f}", f"{cpu:.1f}", f"{peak / 1e6:,.0f}"]
 
 
 def main(counts: list[int]) -> None:
-    users = [user for site in SITES for user in in_window(days_before_end(site), DAYS, DAYS, 11)]
-    print("| Users | Job | Seconds | CPU seconds | Peak MB so far |")
-    print("| ---: | --- | ---: | ---: | ---: |")
-    for count in counts:
-        time_jobs(users, count)
+    users, header = busy_users(), ["Users", "Job", "Seconds", "CPU seconds", "Peak MB so far"]
+    print_table(header, (row for count in counts for row in time_jobs(users, count)))
 
 
 if __name__ == "__main__":

@@ -22,9 +22,8 @@ PEER_ITERATIONS = 30  # k-Shape and K-SC get one start of at most this many
 UNLABELLED_K = 6  # Yang and Leskovec's
 
 
-def k_psc(series: Floats, k: int, seed: int, sigma: float | None = None) -> Ints:
-    measure = Measure.on_grid(series.shape[1], sigma=sigma)
-    return cluster(series, measure, k, seed=seed).placement.clusters
+def k_psc(series: Floats, k: int, seed: int) -> Ints:
+    return cluster(series, Measure.candidates(series.shape[1]), k, seed=seed).placement.clusters
 
 
 def k_means(series: Floats, k: int, seed: int) -> Ints:
@@ -37,17 +36,19 @@ def k_shape(series: Floats, k: int, seed: int) -> Ints:
 
 
 def k_sc(series: Floats, k: int, seed: int) -> Ints:
-    shift = round(Measure.on_grid(series.shape[1]).sigma)
+    shift = round(Measure.candidates(series.shape[1])[1].sigma)
     peer = KSpectralCentroid(k, shift, n_init=1, max_iter=PEER_ITERATIONS, random_state=seed)
     return peer.fit_predict(series[:, None])
 
 
 METHODS: dict[str, Callable[[Floats, int, int], Ints]] = {
     "K-PSC": k_psc,
-    "K-PSC, `sigma: 0`": lambda series, k, seed: k_psc(series, k, seed, sigma=0),
     "k-means": k_means,
     "k-means, unit length": lambda series, k, seed: k_means(
         series / np.linalg.norm(series, axis=1, keepdims=True), k, seed
+    ),
+    "k-means, length alone": lambda series, k, seed: k_means(
+        np.linalg.norm(series, axis=1, keepdims=True), k, seed
     ),
     "KShape": k_shape,
     "KSpectralCentroid": k_sc,

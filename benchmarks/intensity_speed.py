@@ -8,6 +8,7 @@ import sys
 import time
 import warnings
 from itertools import cycle, islice
+from typing import Any
 
 import GPy
 import numpy as np
@@ -17,6 +18,8 @@ from benchmarks.intensity_users import SITES, days_before_end, in_window
 from benchmarks.measuring import cpu_seconds, embedded, peak_bytes, print_table
 from core.arrays import Floats
 from core.intensity import Grid, fit
+from tests.harness.client import Api
+from tests.harness.deployment import Process
 
 DAYS, BINS = 365, 73
 START = np.datetime64("2015-01-01T00:00:00")
@@ -57,24 +60,31 @@ def request(users: list[Floats], count: int) -> bytes:
     return orjson.dumps({"users": entries, "start": "2015-01-01", "end": "2016-01-01"})
 
 
+def busy_users() -> list[Floats]:
+    users = [user for site in SITES for user in in_window(days_before_end(site), DAYS, DAYS, 11)]
+    return [users[index] for index in np.random.default_rng(0).permutation(len(users))]
+
+
+def time_job(service: Process, api: Api, path: str, body: Any) -> tuple[str, float, float, int]:
+    """Its id, wall and CPU seconds, and the highest peak of memory among the processes."""
+    began, cpu_before = time.perf_counter(), cpu_seconds(service.family())
+    job, peak = api.submit(path, body), 0
+    while not job["finished_at"]:
+        job = api.json(f"/v1/jobs/{job['id']}", wait=0.5)
+        peak = max(peak, *map(peak_bytes, service.family()))
+    assert job["status"] == "succeeded", job["error"]
+    return job["id"], time.perf_counter() - began, cpu_seconds(service.family()) - cpu_before, peak
+
+
 def time_service(users: list[Floats], count: int, peer: float) -> list[str]:
-    """A row of the table. The peak of memory is the highest among the service's processes."""
     with embedded() as deployment:
         service, api = deployment.serve(workers=1), deployment.api
         api.run("intensities", request(users, 10))
-        body = request(users, count)
-        began, cpu_before = time.perf_counter(), cpu_seconds(service.family())
-        job = api.submit("intensities", body)
-        peak = 0
-        while not job["finished_at"]:
-            job = api.json(f"/v1/jobs/{job['id']}", wait=0.5)
-            peak = max(peak, *map(peak_bytes, service.family()))
-        wall, cpu = time.perf_counter() - began, cpu_seconds(service.family()) - cpu_before
-        assert job["status"] == "succeeded", job["error"]
+        job_id, wall, cpu, peak = time_job(service, api, "intensities", request(users, count))
 
         began, read = time.perf_counter(), min(count, 5_000)
         for offset in range(0, read, 1_000):
-            api.get(f"/v1/intensities/{job['id']}?limit=1000&offset={offset}").raise_for_status()
+            api.get(f"/v1/intensities/{job_id}?limit=1000&offset={offset}").raise_for_status()
         reading = (time.perf_counter() - began) / read
         ((stored,),) = deployment.sql("SELECT avg(length(state)) FROM results")
     return [
@@ -89,8 +99,7 @@ def time_service(users: list[Floats], count: int, peer: float) -> list[str]:
 
 
 def main(counts: list[int]) -> None:
-    users = [user for site in SITES for user in in_window(days_before_end(site), DAYS, DAYS, 11)]
-    users = [users[index] for index in np.random.default_rng(0).permutation(len(users))]
+    users = busy_users()
     peer, alone = time_gpy(users[:PEER_USERS]), time_fit(users)
     print(f"{len(users):,} users with {np.mean([len(user) for user in users]):.0f} events each")
     print(

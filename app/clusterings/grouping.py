@@ -54,8 +54,8 @@ class Population:
         return cls([members[row] for row in order], rows)
 
 
-def measure_of(options: StoredOptions, steps: int) -> Measure:
-    return Measure.on_grid(steps, options.pieces, options.kernel, options.sigma)
+def measures_of(options: StoredOptions, steps: int) -> list[Measure]:
+    return Measure.candidates(steps, options.pieces, options.kernel, options.sigma)
 
 
 def find_clusters(job: Job[StoredOptions], archive: Archive) -> Outcome:
@@ -65,7 +65,7 @@ def find_clusters(job: Job[StoredOptions], archive: Archive) -> Outcome:
         return Outcome(summary={"k": 0, "clusters": [], "silhouettes": {}, "notes": [note]})
     fit = cluster(
         population.curves,
-        measure_of(options, len(job.summary["ds"])),
+        measures_of(options, len(job.summary["ds"])),
         None if options.k == "auto" else options.k,
         Segmentation.from_plain(job.context["segmentation"]) if options.init else None,
         options.seed,

@@ -7,10 +7,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from app.clusterings import curves
-from app.clusterings.grouping import find_clusters, measure_of
+from app.clusterings.grouping import find_clusters, measures_of
 from app.clusterings.rates import take_rates
 from app.clusterings.request import ClusteringRequest, ClusterOptions, InputName, StoredOptions
-from app.clusterings.series import Rows, of_series, take_series
+from app.clusterings.series import SeriesRows, of_series, take_series
 from app.errors import Conflict, TooLarge
 from app.files import FileOptions, holds_users, read_series
 from app.intensities.fitting import fit_seconds
@@ -58,7 +58,7 @@ class Clusterings(Kind[StoredOptions]):
             options, window = self.settle(request, "users", earlier)
             intake = take_users(request.users, options, window)
         elif request.series:
-            batch = [Rows(each.unique_id, each.ds, each.y, []) for each in request.series]
+            batch = [SeriesRows(each.unique_id, each.ds, each.y, []) for each in request.series]
             intake = take_series(batch, *self.settle(request, "series", earlier))
         else:
             options, _ = self.settle(request, "intensities", earlier)
@@ -83,7 +83,8 @@ class Clusterings(Kind[StoredOptions]):
                 end=options.end,
             )
             batch = [
-                Rows(each.unique_id, each.stamps, each.y, each.notes) for each in reading.items
+                SeriesRows(each.unique_id, each.stamps, each.y, each.notes)
+                for each in reading.items
             ]
             intake = take_series(batch, options, window)
             intake.summary["file"] = reading.report
@@ -102,7 +103,7 @@ class Clusterings(Kind[StoredOptions]):
         """Refuse what the last stage could not do, and add what it needs."""
         options, steps = intake.options, len(intake.summary["ds"])
         assert isinstance(options, StoredOptions)
-        measure_of(options, steps)
+        measures_of(options, steps)
         least = 0 if options.input == "series" else options.min_events
         count = sum(item.size >= least for item in intake.inputs)
         if count * steps > MAX_CELLS:
@@ -124,7 +125,7 @@ class Clusterings(Kind[StoredOptions]):
         return result
 
     def warm_up(self) -> None:
-        cluster(np.eye(2), Measure.on_grid(2), k=1)
+        cluster(np.eye(2), Measure.candidates(2), k=1)
 
 
 def _earlier(archive: Archive, job_id: str | None) -> Job[StoredOptions] | None:

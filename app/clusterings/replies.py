@@ -56,7 +56,7 @@ class ClusteringJob(PageReply):
     notes: list[str] = []
     k: int | None = None
     measure: MeasureUsed | None = None
-    """With the defaults filled in."""
+    """With the defaults filled in, and the sigma that was chosen."""
     clusters: list[Cluster] = []
     silhouettes: dict[str, float] = {}
     """For each k tried, from -1 to 1. An assignment has none."""

@@ -57,10 +57,10 @@ class Inputs(Schema):
 
 class ClusterOptions(WindowOptions):
     k: ClusterCount = "auto"
-    """How many clusters. `auto` chooses by silhouette, or keeps the number of `init`."""
+    """How many clusters. `auto` chooses from the data, or keeps the number of `init`."""
     kernel: Kernel = "rbf"
     sigma: Annotated[float, Field(ge=0, le=MAX_STEPS)] | None = None
-    """The shift tolerated, in steps. The default is 2.7% of the grid: ten days in a year."""
+    """The shift tolerated, in steps. By default it is chosen: 1%, 2.5% or 5% of the grid."""
     pieces: Annotated[int, Field(ge=1, le=MAX_STEPS)] | None = None
     """Only shifts by whole pieces match. The default is one piece for each step."""
     min_events: Count = 5

@@ -17,7 +17,7 @@ from core.timeline import Absent, DatedAxis, Stamps, Window, prepare
 from core.timeline.absence import means_zero
 
 
-class Rows(NamedTuple):
+class SeriesRows(NamedTuple):
     unique_id: str
     stamps: Stamps | None
     y: Floats
@@ -28,7 +28,9 @@ class Rows(NamedTuple):
         return Input(self.unique_id, {"ds": ds, "y": self.y, "notes": self.notes}, len(self.y))
 
 
-def take_series(batch: Sequence[Rows], options: StoredOptions, window: Window | None) -> Intake:
+def take_series(
+    batch: Sequence[SeriesRows], options: StoredOptions, window: Window | None
+) -> Intake:
     """Dated series lie on a window: the given one, or else that of `options`."""
     inputs = [rows.as_input() for rows in batch]
     stamps = [rows.stamps for rows in batch if rows.stamps is not None and len(rows.stamps)]

@@ -12,6 +12,7 @@ from app.jobs.records import Input, Intake, Job
 from core.intensity import Grid
 from core.timeline import Stamps, Window
 from core.timeline.ticks import DAY, HOUR
+from core.timeline.window import extremes
 
 
 def take_users(
@@ -64,9 +65,9 @@ def _gather(
 
 def _cut_after(events: list[Stamps], window: Window) -> Window:
     """End with the last event's hour or date, so that an unfinished step is no collapse."""
-    events = [stamps for stamps in events if len(stamps)]
-    last = max(int(stamps.instants(window.clock).max()) for stamps in events)
+    _, last = extremes(events, window.clock)
     if last < window.start:
         return window
-    end = last + DAY if all(stamps.are_days for stamps in events) else last - last % HOUR + HOUR
+    dates_only = all(stamps.are_days for stamps in events if len(stamps))
+    end = last + DAY if dates_only else last - last % HOUR + HOUR
     return replace(window, end=min(end, window.end))

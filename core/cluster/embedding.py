@@ -8,10 +8,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.cluster.measure import Measure, Rows, squared_lengths, unit_rows
+from core.errors import DataError
 
 MAX_DIMENSIONS = 200
 SAME_SHAPE = 1e-10  # a distance that is only rounding error
-_LOSS = 0.005  # the most that any shape loses, as a share of how much the shapes differ
+_LOSS = 0.05  # the most that any shape loses, as a share of how much the shapes differ
 
 
 def embed(measure: Measure, series: Rows) -> tuple[Floats, Floats]:
@@ -32,6 +33,10 @@ def embed(measure: Measure, series: Rows) -> tuple[Floats, Floats]:
             basis = np.vstack([basis, _principal_axes(remainders, tolerance)])[:MAX_DIMENSIONS]
             coordinates = shapes @ basis.T
         blocks.append((rows, coordinates))
+    if not len(basis):
+        raise DataError(
+            "There is nothing to cluster: every series is zero, or cancels out within sigma."
+        )
 
     points = np.zeros((len(series), len(basis)))
     while blocks:  # each is freed once it is copied

@@ -1,5 +1,6 @@
 """From series to a segmentation: embed, choose k, search, and finish on the full grid."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,12 @@ from core.cluster import kpsc
 from core.cluster.embedding import embed
 from core.cluster.measure import Measure, Rows, unit_rows
 from core.cluster.segmentation import LEFT_OUT, Placement, Segmentation, check_series
-from core.cluster.silhouette import Judge, choose_size, try_sizes
+from core.cluster.survey import Plan, Survey
 from core.errors import DataError
 
 MAX_CLUSTERS = 200
 _WEAK_SILHOUETTE = 0.25
-_UNRECOGNISABLE = (
-    0.5  # a drift past which a cluster differs from its past more than it resembles it
-)
+_UNRECOGNISABLE = 0.5  # a drift past which a cluster is more unlike its past than like it
 
 
 @dataclass(frozen=True)
@@ -30,39 +29,42 @@ class Clustering:
 
 def cluster(
     series: Rows,
-    measure: Measure,
+    measures: Sequence[Measure],
     k: int | None = None,
     init: Segmentation | None = None,
     seed: int = 0,
 ) -> Clustering:
-    """Cluster series (N, D). Without k, it is that of `init`, or else chosen by silhouette."""
-    check_series(series, measure)
-    rng = np.random.default_rng(seed)
-    points, basis = embed(measure, series)
-    has_shape = points.any(axis=1)
-    if not has_shape.any():
-        raise DataError("There is nothing to cluster: every series is zero throughout.")
-    if not has_shape.all():
-        points = points[has_shape]
+    """Cluster series (N, D) under one of the `measures`, which rise in sigma.
 
-    judge = Judge(points, rng)
-    silhouettes = try_sizes(judge, rng) if k is None and init is None else {}
-    if init is None:
-        k = k or choose_size(silhouettes)
-        partition = kpsc.search(points, k, np.random.default_rng(seed))  # as if k had been given
+    Without k, it is that of `init`, or else chosen from the series.
+    """
+    check_series(series, measures[0].steps)
+    survey, rng = Survey(series, measures, seed), np.random.default_rng(seed)
+    if init:
+        measure = min(measures, key=init.measure.mismatch)
+        init = init.stretched(measure)
+        plan = Plan(measure, k or len(init.numbers))
     else:
-        init, k = init.stretched(measure), k or len(init.numbers)
-        partition = _continue(init, points, basis, k, rng)
+        plan = survey.choose_measure(k) if k else survey.choose_k()
 
-    centroids = _finish(measure, series, partition.directions @ basis)
-    segmentation, placement = _number(measure, series, centroids, init)
+    points, basis = embed(plan.measure, series)
+    if not (has_shape := points.any(axis=1)).all():
+        points = points[has_shape]
+    if init:
+        partition = _continue(init, points, basis, plan.k, rng)
+    elif plan.start is None:
+        partition = kpsc.search(points, plan.k, rng)
+    else:
+        partition = kpsc.fill(points, plan.start @ basis.T, plan.k, rng)
+
+    centroids = _finish(plan.measure, series, partition.directions @ basis)
+    segmentation, placement = _number(plan.measure, series, centroids, init)
     found = len(segmentation.numbers)
-    silhouettes[found] = judge.score(partition.directions)
+    survey.record(found, placement.clusters)
     drifts = segmentation.drifts_from(init) if init else {}
     notes = _notes_on_init(init, drifts) if init else []
-    return Clustering(
-        segmentation, placement, silhouettes, drifts, notes + _notes(found, k, silhouettes[found])
-    )
+    notes += _notes(found, plan.k, survey.silhouettes[found])
+    return Clustering(segmentation, placement, survey.silhouettes, drifts, notes)
 
 
 def _continue(

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from math import log
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,12 +19,13 @@ from core.compiled import compiled
 STARTS = 10
 _SAMPLE = 3_000  # points on which starts are compared,
 _SAMPLE_PER_CLUSTER = 50  # or this many for each cluster, if that is more
-_TOLERANCE = 1e-5  # the relative fall of the objective at which a descent ends
+_TOLERANCE = 1e-4  # the relative fall of the objective at which a descent ends
 _MAX_SWEEPS = 300
 _MAX_REFILLS = 5
 _BLOCK_ROWS = 2_048
 
 Blocks = Iterable[tuple[slice, Floats]]
+Array = TypeVar("Array", Floats, Ints)
 
 
 @dataclass(frozen=True)
@@ -110,8 +112,8 @@ def search(points: Floats, k: int, rng: np.random.Generator, starts: int = START
     return best if rivals is points else fill(points, best.directions, k, rng)
 
 
-def sample(points: Floats, size: int, rng: np.random.Generator) -> Floats:
-    return points if len(points) <= size else points[rng.choice(len(points), size, replace=False)]
+def sample(rows: Array, size: int, rng: np.random.Generator) -> Array:
+    return rows if len(rows) <= size else rows[rng.choice(len(rows), size, replace=False)]
 
 
 @compiled

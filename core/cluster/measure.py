@@ -30,7 +30,7 @@ _WEIGHTS: dict[Kernel, Callable[[Floats], Floats]] = {  # of a lag in units of s
     "rbf": lambda lag: np.exp(-0.5 * lag**2),  # (2.46)
     "uniform": lambda lag: (lag < 1).astype(float),
 }
-_DEFAULT_SIGMA = 10 / 365  # of the grid: ten days in a year
+_SIGMAS = (0.01, 0.025, 0.05)  # shares of the grid: 4, 9 and 18 days in a year
 _NEGLIGIBLE = 1e-12
 _BLOCK_ROWS = 256
 
@@ -45,14 +45,14 @@ class Measure:
     sigma: float
 
     @classmethod
-    def on_grid(
+    def candidates(
         cls,
         steps: int,
         pieces: int | None = None,
         kernel: Kernel = "rbf",
         sigma: float | None = None,
-    ) -> Self:
-        """Check the options against the grid and fill in the defaults."""
+    ) -> list[Self]:
+        """Check the options against the grid. Without `sigma`, there are three of rising width."""
         if not 2 <= steps <= MAX_STEPS:
             remedy = "finer steps or a longer" if steps < 2 else "coarser steps or a shorter"
             raise DataError(
@@ -64,8 +64,12 @@ class Measure:
                 f"{steps:,} steps cannot be cut into {pieces:,} pieces. "
                 f"Set `pieces` between 1 and {steps:,}, or leave it out."
             )
-        sigma = round(steps * _DEFAULT_SIGMA, 1) if sigma is None else sigma
-        return cls(steps, pieces or steps, kernel, sigma)
+        sigmas = [round(steps * share, 2) for share in _SIGMAS] if sigma is None else [sigma]
+        return [cls(steps, pieces or steps, kernel, each) for each in sigmas]
+
+    def mismatch(self, other: Self) -> float:
+        """How far apart their sigmas are, as shares of their grids."""
+        return abs(self.sigma / self.steps - other.sigma / other.steps)
 
     def spread(self, series: Floats) -> Floats:
         """K̃x for each row of (N, D), where K̃ is K ⊗ I_G cropped to D × D.

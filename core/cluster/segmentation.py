@@ -29,7 +29,7 @@ class Segmentation:
 
     def place(self, series: Rows) -> Placement:
         """Put each series (N, D) with its nearest centroid."""
-        check_series(series, self.measure)
+        check_series(series, self.measure.steps)
         has_shape = np.empty(len(series), bool)
 
         def blocks() -> kpsc.Blocks:
@@ -67,10 +67,10 @@ class Segmentation:
         return cls(measure, data["numbers"], data["centroids"], data["next_number"])
 
 
-def check_series(series: Rows, measure: Measure) -> None:
-    if series.shape[1] != measure.steps:
+def check_series(series: Rows, steps: int) -> None:
+    if series.shape[1] != steps:
         raise DataError(
-            f"The grid has {measure.steps:,} steps and the series {series.shape[1]:,}. "
+            f"The grid has {steps:,} steps and the series {series.shape[1]:,}. "
             "Give one value for each step."
         )
     if series.size and not np.isfinite([series.min(), series.max()]).all():

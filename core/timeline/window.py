@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -24,12 +25,6 @@ class Window:
     clock: Clock
 
     @classmethod
-    def of(
-        cls, start: str, end: str, freq: Frequency | str = "D", timezone: str | None = None
-    ) -> "Window":
-        return cls.spanning([], freq, timezone, start=start, end=end)
-
-    @classmethod
     def spanning(
         cls,
         events: list[Stamps],
@@ -38,7 +33,7 @@ class Window:
         *,
         start: str | None = None,
         end: str | None = None,
-    ) -> "Window":
+    ) -> Self:
         """Whole steps around all the events, except where `start` or `end` is given.
 
         Without `timezone`, the clock is that of `start`'s offset, or else UTC.
@@ -63,7 +58,7 @@ class Window:
         return cls(first, stop, freq, clock)
 
     @classmethod
-    def from_state(cls, state: PlainData) -> "Window":
+    def from_state(cls, state: PlainData) -> Self:
         clock = Clock(state["timezone"], offsets=(state["offset"],))
         return cls(state["start"], state["end"], Frequency.parse(state["freq"]), clock)
 
@@ -129,11 +124,11 @@ class Window:
         """(size,) events in each step."""
         return np.bincount(self.steps(stamps) + 1, minlength=self.size + 2)[1:-1]
 
-    def extended(self, h: int) -> "Window":
+    def extended(self, h: int) -> Self:
         """The same start, with h more steps."""
         return self._with_size(self.size + h)
 
-    def starting_at(self, start: str) -> "Window":
+    def starting_at(self, start: str) -> Self:
         """As many steps, from another start."""
         first = int(parse_stamps([start]).instants(self.clock)[0])
         return replace(self, start=first)._with_size(self.size)
@@ -144,7 +139,7 @@ class Window:
         just_before, wall = self.clock.wall(np.array([self.start - 1, self.start])).tolist()
         return just_before + 1 if just_before < wall and (just_before + 1) % DAY == 0 else wall
 
-    def _with_size(self, size: int) -> "Window":
+    def _with_size(self, size: int) -> Self:
         edges = self._edges_beyond(self.start + size * self.freq.ticks)
         return replace(self, end=int(edges[size]))
 

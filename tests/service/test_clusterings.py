@@ -50,7 +50,7 @@ def test_users_are_clustered_and_described(shared):
     assert [result["events"] for result in job["results"]] == [len(u["timestamps"]) for u in USERS]
     assert job["k"] == 3
     assert max(job["silhouettes"], key=job["silhouettes"].get) == "3"
-    assert job["measure"] == {"steps": 91, "pieces": 91, "kernel": "rbf", "sigma": 2.5}
+    assert job["measure"] == {"steps": 91, "pieces": 91, "kernel": "rbf", "sigma": 0.91}
     first = job["clusters"][0]
     assert (first["cluster"], first["size"], first["share"]) == (0, 30, 0.5)
     assert first["peak"] in ("2024-01-15", "2024-01-16", "2024-01-17")

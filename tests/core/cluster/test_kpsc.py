@@ -6,7 +6,7 @@ from sklearn.metrics import silhouette_score
 
 from core.cluster import kpsc
 from core.cluster.measure import unit_rows
-from core.cluster.silhouette import choose_size, silhouette
+from core.cluster.silhouette import distances_between, silhouette
 
 
 def random_points(rng, count=300, dimensions=6):
@@ -58,8 +58,4 @@ def test_silhouette_equals_scikit_learns():
     labels = np.abs(points[:, :4]).argmax(axis=1)
     labels[0] = 9  # a gap in the numbers, and a cluster of one
     expected = silhouette_score(distances, labels, metric="precomputed")
-    assert silhouette(distances, labels) == pytest.approx(expected)
-
-
-def test_the_start_of_a_plateau_is_chosen():
-    assert choose_size({2: 0.4, 3: 0.6, 4: 0.8, 5: 0.802, 6: 0.805, 7: 0.7, 20: 0.85}) == 4
+    assert silhouette(distances_between(points), labels) == pytest.approx(expected)

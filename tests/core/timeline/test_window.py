@@ -17,6 +17,10 @@ STARTS = {
 }
 
 
+def between(start, end, freq="D", timezone=None):
+    return Window.spanning([], freq, timezone, start=start, end=end)
+
+
 @pytest.mark.parametrize("zone", ["UTC", "Asia/Kolkata", "Europe/Paris", "America/Santiago"])
 @pytest.mark.parametrize("freq", STARTS)
 def test_counts_agree_with_a_plain_loop(zone, freq):
@@ -30,44 +34,44 @@ def test_counts_agree_with_a_plain_loop(zone, freq):
 
 
 def test_the_end_is_outside():
-    window = Window.of("2024-01-01", "2024-01-03")
+    window = between("2024-01-01", "2024-01-03")
     events = parse_stamps(["2023-12-31T12:00", "2024-01-01", "2024-01-02T18:00", "2024-01-03"])
     assert window.positions(events).tolist() == [-0.5, 0, 1.75, 2]
     assert window.count(events).tolist() == [1, 1]
 
 
 def test_the_last_microsecond_of_a_long_window_is_inside():
-    window = Window.of("1500-01-01", "2500-01-01")
+    window = between("1500-01-01", "2500-01-01")
     assert window.positions(parse_stamps(["2499-12-31T23:59:59.999999"]))[0] < window.size
 
 
 def test_widths_follow_the_clock_and_the_calendar():
-    days = Window.of("2024-03-30", "2024-04-01T06:00", "D", "Europe/Paris")
+    days = between("2024-03-30", "2024-04-01T06:00", "D", "Europe/Paris")
     assert (days.widths / 3600).tolist() == [24, 23, 6]
-    assert (Window.of("2024-01-01", "2024-03-01", "MS").widths / 86_400).tolist() == [31, 29]
+    assert (between("2024-01-01", "2024-03-01", "MS").widths / 86_400).tolist() == [31, 29]
 
 
 def test_a_repeated_hour_is_two_steps():
-    window = Window.of("2024-10-27T02:00", "2024-10-27T03:00", "h", "Europe/Paris")
+    window = between("2024-10-27T02:00", "2024-10-27T03:00", "h", "Europe/Paris")
     assert window.labels() == ["2024-10-27T02:00:00+02:00", "2024-10-27T02:00:00+01:00"]
 
 
 def test_a_day_without_a_midnight_can_start_a_window():
-    window = Window.of("2023-09-03", "2023-09-05", "D", "America/Santiago")
+    window = between("2023-09-03", "2023-09-05", "D", "America/Santiago")
     assert window.labels() == ["2023-09-03", "2023-09-04"]
     assert (window.widths / 3600).tolist() == [23, 24]
 
 
 def test_a_stored_window_can_be_extended_and_moved():
-    window = Window.from_state(Window.of("2024-01-01", "2024-03-01", "MS", "Asia/Tokyo").state())
+    window = Window.from_state(between("2024-01-01", "2024-03-01", "MS", "Asia/Tokyo").state())
     assert window.extended(1).labels() == ["2024-01-01", "2024-02-01", "2024-03-01"]
-    assert window.starting_at("2024-07-01") == Window.of(
+    assert window.starting_at("2024-07-01") == between(
         "2024-07-01", "2024-09-01", "MS", "Asia/Tokyo"
     )
 
 
 def test_the_offset_of_start_sets_the_clock():
-    window = Window.of("2024-01-01T00:00+05:30", "2024-01-03")
+    window = between("2024-01-01T00:00+05:30", "2024-01-03")
     assert window.labels() == ["2024-01-01", "2024-01-02"]
     assert window.count(parse_stamps(["2024-01-01T19:00Z"])).tolist() == [0, 1]
 
