@@ -13,7 +13,7 @@ from core import intensity
 from core.arrays import Floats
 from core.cluster.measure import scaled_to_peak
 from core.errors import DataError
-from core.intensity import Intensity
+from core.intensity import Grid, Intensity
 
 UNPLACED = {"cluster": None, "distance": None}
 
@@ -38,7 +38,7 @@ def of_users(job: Job[StoredOptions]) -> CurveMaker:
         activity = Activity.of(item, window, job.options)
         events = len(activity.positions)
         return _too_quiet(events, activity.notes, job.options) or with_curve(
-            intensity.fit(activity.arrivals, grid).rate(grid), activity.notes, events=events
+            _pace(intensity.fit(activity.arrivals, grid), grid), activity.notes, events=events
         )
 
     return fit
@@ -52,10 +52,15 @@ def of_intensities(job: Job[StoredOptions]) -> CurveMaker:
             raise DataError(f"The intensities job has no rate for this user: {item.data['error']}")
         notes = item.data["notes"]
         return _too_quiet(item.size, notes, job.options) or with_curve(
-            Intensity.from_plain(item.data["fit"]).rate(grid), notes, events=item.size
+            _pace(Intensity.from_plain(item.data["fit"]), grid), notes, events=item.size
         )
 
     return restore
+
+
+def _pace(fitted: Intensity, grid: Grid) -> Floats:
+    """Per unit of time, so that February or a last step that is cut short is no lull."""
+    return fitted.rate(grid) / grid.widths
 
 
 def _too_quiet(events: int, notes: list[str], options: StoredOptions) -> Result | None:

@@ -12,7 +12,7 @@ from app.clusterings.describing import describe
 from app.clusterings.request import StoredOptions
 from app.jobs.archive import Archive
 from app.jobs.records import Job, Outcome, Result
-from core.cluster import LEFT_OUT, Measure, Placement, Segmentation, cluster, profiles
+from core.cluster import LEFT_OUT, Placement, Segmentation, cluster, profiles
 from core.cluster.measure import Rows
 
 _DECIMALS = 6
@@ -54,10 +54,6 @@ class Population:
         return cls([members[row] for row in order], rows)
 
 
-def measures_of(options: StoredOptions, steps: int) -> list[Measure]:
-    return Measure.candidates(steps, options.pieces, options.kernel, options.sigma)
-
-
 def find_clusters(job: Job[StoredOptions], archive: Archive) -> Outcome:
     options, population = job.options, Population.of(job, archive)
     if not population.members:
@@ -65,8 +61,8 @@ def find_clusters(job: Job[StoredOptions], archive: Archive) -> Outcome:
         return Outcome(summary={"k": 0, "clusters": [], "silhouettes": {}, "notes": [note]})
     fit = cluster(
         population.curves,
-        measures_of(options, len(job.summary["ds"])),
-        None if options.k == "auto" else options.k,
+        options.measures(len(job.summary["ds"])),
+        options.given_k,
         Segmentation.from_plain(job.context["segmentation"]) if options.init else None,
         options.seed,
     )

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from app.clusterings import curves
-from app.clusterings.grouping import find_clusters, measures_of
+from app.clusterings.grouping import find_clusters
 from app.clusterings.rates import take_rates
 from app.clusterings.request import ClusteringRequest, ClusterOptions, InputName, StoredOptions
 from app.clusterings.series import SeriesRows, of_series, take_series
@@ -19,8 +19,7 @@ from app.jobs.archive import Archive
 from app.jobs.kind import EachInput, Kind, Stage, Table, WholeJob
 from app.jobs.records import Intake, Job
 from app.schemas import JobOptions
-from core.arrays import PlainData
-from core.cluster import Measure, cluster
+from core.cluster import Measure, Segmentation, cluster
 from core.timeline import Window
 
 MAX_CELLS = 150_000_000  # curves × steps: 600 MB in the one process that clusters them
@@ -103,7 +102,7 @@ class Clusterings(Kind[StoredOptions]):
         """Refuse what the last stage could not do, and add what it needs."""
         options, steps = intake.options, len(intake.summary["ds"])
         assert isinstance(options, StoredOptions)
-        measures_of(options, steps)
+        options.measures(steps)
         least = 0 if options.input == "series" else options.min_events
         count = sum(item.size >= least for item in intake.inputs)
         if count * steps > MAX_CELLS:
@@ -111,8 +110,11 @@ class Clusterings(Kind[StoredOptions]):
                 f"{count:,} curves of {steps:,} steps are more than the {MAX_CELLS:,} values that "
                 "a job may hold. Use a coarser freq, or cluster a sample and assign the rest."
             )
+        segmentation = earlier.context["segmentation"] if earlier else None
+        if segmentation and options.init:
+            Segmentation.from_plain(segmentation).continued_size(options.given_k)
         intake.summary.setdefault("notes", [])
-        intake.context.update(inputs=len(intake.inputs), segmentation=_segmentation(earlier))
+        intake.context.update(inputs=len(intake.inputs), segmentation=segmentation)
         return intake
 
     def stages(self, options: StoredOptions) -> Sequence[Stage[StoredOptions]]:
@@ -136,7 +138,3 @@ def _earlier(archive: Archive, job_id: str | None) -> Job[StoredOptions] | None:
     if not job.summary["clusters"]:
         raise Conflict(f"Clustering {job_id} found no clusters. Name one that did.")
     return job
-
-
-def _segmentation(job: Job[StoredOptions] | None) -> PlainData | None:
-    return job.context["segmentation"] if job else None

@@ -8,7 +8,7 @@ from app.dates import Moment, StampList
 from app.forecasts.request import Values, check_lengths
 from app.intensities.request import UserList, WindowOptions
 from app.schemas import JobOptions, Key, Schema, Seed, Text
-from core.cluster import MAX_CLUSTERS, MAX_STEPS, Kernel
+from core.cluster import MAX_CLUSTERS, MAX_STEPS, Kernel, Measure
 from core.timeline import Absent
 
 InputName = Literal["users", "intensities", "series"]
@@ -79,6 +79,13 @@ class ClusteringRequest(Inputs, ClusterOptions):
 
 class StoredOptions(ClusterOptions):
     input: InputName = "users"
+
+    @property
+    def given_k(self) -> int | None:
+        return None if self.k == "auto" else self.k
+
+    def measures(self, steps: int) -> list[Measure]:
+        return Measure.candidates(steps, self.pieces, self.kernel, self.sigma)
 
 
 class AssignOptions(JobOptions):

@@ -56,6 +56,8 @@ class Fitter:
             is_default = self._options.method == "auto" and not self._options.smooth
             bursty = fitted if is_default else intensity.fit(activity.positions, self._grid)
             fields["outlook"] = self._outlook(Outlook.of(bursty, self._grid, self._horizon))
+            if self._horizon > self._grid.span:
+                notes.append("The outlook is longer than the window, and surer than it should be.")
         return Result(fields, notes, model, state)
 
     def _fit(self, positions: Floats) -> Intensity:
@@ -101,6 +103,6 @@ def _caveats(fitted: Intensity, count: int, unit: str) -> list[str]:
     if (diagnostics := fitted.details.get("diagnostics")) and not diagnostics["converged"]:
         notes.append(
             f"The chains for the rate of {unit}s did not converge, so it is rough. "
-            "Sharp bursts do this; method auto with smooth handles them."
+            "Sharp bursts or very many events do this; method auto with smooth handles them."
         )
     return notes

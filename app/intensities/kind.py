@@ -19,7 +19,7 @@ from app.schemas import level_name
 from app.store.encoding import to_json
 from core import intensity
 from core.intensity import Grid, Intensity
-from core.timeline import Stamps, Window
+from core.timeline import Window
 
 
 class Intensities(Kind[IntensityOptions]):
@@ -79,15 +79,11 @@ def _complete(intake: Intake, options: IntensityOptions) -> Intake:
         fault = f"mcmc takes up to {MAX_SAMPLED_USERS:,} users in a job; send fewer, or use auto"
         raise InvalidRequest.at([(["method"], fault)])
     window = Window.from_state(intake.context["window"])
-    intake.summary["window"] = _span(window.start, window.end)
+    start, end = window.bounds()
+    intake.summary["window"] = {"start": start, "end": end}
     if options.h:
-        intake.summary["outlook"] = _span(window.end, window.extended(options.h).end)
+        intake.summary["outlook"] = {"start": end, "end": window.extended(options.h).bounds()[1]}
     return intake
-
-
-def _span(start: int, end: int) -> dict[str, Any]:
-    first, last = Stamps.utc(np.array([start, end], "datetime64[us]")).labels()
-    return {"start": first, "end": last}
 
 
 def _curves(fitted: Intensity, grid: Grid, levels: Sequence[float]) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Users as a job's input, from JSON or a file, and the window that they share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +10,6 @@ from app.intensities.request import MAX_STEPS, UserEvents, WindowOptions
 from app.jobs.records import Input, Intake, Job
 from core.intensity import Grid
 from core.timeline import Stamps, Window
-from core.timeline.ticks import DAY, HOUR
-from core.timeline.window import extremes
 
 
 def take_users(
@@ -52,22 +49,13 @@ def _gather(
             events, options.freq, options.timezone, start=options.start, end=options.end
         )
         if options.end is None:
-            window = _cut_after(events, window)
+            window = window.cut_after(events)
     if window.size > MAX_STEPS:
+        start, end = window.bounds()
         fault = (
-            f"the window has {window.size:,} steps of {window.freq}, and may have {MAX_STEPS:,}; "
-            "use a coarser freq, or narrow it with start and end"
+            f"the window from {start} to {end} has {window.size:,} steps of {window.freq}, and "
+            f"may have {MAX_STEPS:,}; use a coarser freq, or narrow it with start and end"
         )
         raise InvalidRequest.at([(["freq"], fault)])
     inputs = [Input(user, stamps.state(), len(stamps)) for user, stamps in users]
     return Intake(options, inputs, {"ds": window.labels()}, {"window": window.state()})
-
-
-def _cut_after(events: list[Stamps], window: Window) -> Window:
-    """End with the last event's hour or date, so that an unfinished step is no collapse."""
-    _, last = extremes(events, window.clock)
-    if last < window.start:
-        return window
-    dates_only = all(stamps.are_days for stamps in events if len(stamps))
-    end = last + DAY if dates_only else last - last % HOUR + HOUR
-    return replace(window, end=min(end, window.end))

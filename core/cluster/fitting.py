@@ -9,13 +9,11 @@ from core.arrays import Floats, Ints
 from core.cluster import kpsc
 from core.cluster.embedding import embed
 from core.cluster.measure import Measure, Rows, unit_rows
+from core.cluster.notes import notes_on_clusters, notes_on_init
 from core.cluster.segmentation import LEFT_OUT, Placement, Segmentation, check_series
 from core.cluster.survey import Plan, Survey
-from core.errors import DataError
 
 MAX_CLUSTERS = 200
-_WEAK_SILHOUETTE = 0.25
-_UNRECOGNISABLE = 0.5  # a drift past which a cluster is more unlike its past than like it
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def cluster(
     if init:
         measure = min(measures, key=init.measure.mismatch)
         init = init.stretched(measure)
-        plan = Plan(measure, k or len(init.numbers))
+        plan = Plan(measure, init.continued_size(k))
     else:
         plan = survey.choose_measure(k) if k else survey.choose_k()
 
@@ -62,8 +60,9 @@ def cluster(
     found = len(segmentation.numbers)
     survey.record(found, placement.clusters)
     drifts = segmentation.drifts_from(init) if init else {}
-    notes = _notes_on_init(init, drifts) if init else []
-    notes += _notes(found, plan.k, survey.silhouettes[found])
+    notes = notes_on_init(init, drifts) if init else []
+    retired = len(init.numbers) - len(drifts) if init else 0
+    notes += notes_on_clusters(found, plan.k - retired, len(points), survey.silhouettes[found])
     return Clustering(segmentation, placement, survey.silhouettes, drifts, notes)
 
 
@@ -72,11 +71,6 @@ def _continue(
 ) -> kpsc.Partition:
     """Descend from earlier centroids. One that runs empty is not seeded again, since its number
     would then stand for an unrelated behaviour."""
-    if k < len(init.numbers):
-        raise DataError(
-            f"`init` has {len(init.numbers)} clusters, which cannot keep their numbers with "
-            f"k = {k}. Raise `k`, or leave out `k` or `init`."
-        )
     earlier = init.measure.directions(init.centroids) @ basis.T
     return kpsc.descend(points, kpsc.add_seeds(points, earlier, k, rng))
 
@@ -113,27 +107,3 @@ def _number(
         Segmentation(measure, numbers[order], centroids[order], next_number),
         replace(placement, clusters=np.where(placed, numbers[placement.clusters], LEFT_OUT)),
     )
-
-
-def _notes(found: int, k: int, silhouette: float) -> list[str]:
-    notes = []
-    if found < k:
-        notes.append(
-            f"The series have too few distinct shapes for {k} clusters; they form {found}."
-        )
-    if found > 1 and silhouette < _WEAK_SILHOUETTE:
-        notes.append(
-            f"The silhouette is only {silhouette:.2f}: these clusters divide a continuum "
-            "rather than separate groups."
-        )
-    return notes
-
-
-def _notes_on_init(init: Segmentation, drifts: dict[int, float]) -> list[str]:
-    notes = []
-    for number in init.numbers.tolist():
-        if number not in drifts:
-            notes.append(f"Cluster {number} of `init` has no members now; its number is retired.")
-        elif drifts[number] > _UNRECOGNISABLE:
-            notes.append(f"Cluster {number} has changed so much that it is a different behaviour.")
-    return notes

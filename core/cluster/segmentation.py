@@ -41,6 +41,15 @@ class Segmentation:
         clusters = np.where(has_shape, self.numbers[nearest.labels], LEFT_OUT)
         return Placement(clusters, _distance(nearest.cosines))
 
+    def continued_size(self, k: int | None) -> int:
+        """The k of a clustering that starts from this one."""
+        if k and k < len(self.numbers):
+            raise DataError(
+                f"`init` has {len(self.numbers)} clusters, which cannot keep their numbers with "
+                f"k = {k}. Raise `k`, or leave out `k` or `init`."
+            )
+        return k or len(self.numbers)
+
     def stretched(self, measure: Measure) -> Self:
         """The same centroids laid over another grid, as when a quarter is a day longer."""
         edges = np.linspace(0, self.measure.steps, measure.steps + 1)

@@ -12,6 +12,7 @@ from core.intensity.intensity import Intensity
 from core.intensity.search import Trial, search
 
 _NEGLIGIBLE = 1e-3  # of the best trial's weight
+_FEWEST_CELLS = 48  # across an empty window; finer ones cost time and fit no better
 _BURSTS_SHOWN = 0.6  # the posterior chance of bursts below which the mean leaves them out
 
 Weighted = list[tuple[float, Trial]]
@@ -20,7 +21,8 @@ Weighted = list[tuple[float, Trial]]
 def fit_by_averaging(counts: Ints, grid: Grid, smooth: bool = False) -> Intensity:
     """`counts` (steps,) holds at least one event. With `smooth`, of the trend alone."""
     scales = prior.length_scales(grid)
-    cells = Cells.of(counts, grid, widest=math.ceil(1.5 * scales.values[-1]))
+    widest = max(math.ceil(1.5 * scales.values[-1]), grid.steps // _FEWEST_CELLS)
+    cells = Cells.of(counts, grid, widest)
     trials = search(cells, scales, prior.burstiness(counts, grid))
     for_mean = for_band = _weigh(trials)
     # At any weight, bursts put a needle on each event of a steady user.

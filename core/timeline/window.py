@@ -51,11 +51,12 @@ class Window:
             first = _step_start(earliest, freq, clock) if first is None else first
             if stop is None:
                 stop = cls(first, max(first, latest) + 1, freq, clock)._whole_steps_end()
+        window = cls(first, stop, freq, clock)
         if stop <= first:
-            opens, closes = time_text(np.array([first, stop]), np.zeros(2, np.int64))
+            opens, closes = window.bounds()
             raise DataError(f"the window from {opens} to {closes} is empty; put end after start")
         check_size((stop - first) // freq.ticks, freq)
-        return cls(first, stop, freq, clock)
+        return window
 
     @classmethod
     def from_state(cls, state: PlainData) -> Self:
@@ -91,6 +92,10 @@ class Window:
     def step_seconds(self) -> float:
         return self.freq.ticks / SECOND
 
+    def bounds(self) -> list[str]:
+        """`start` and `end`, as text in UTC."""
+        return time_text(np.array([self.start, self.end]), np.zeros(2, np.int64))
+
     def stamps(self) -> Stamps:
         """Each step's start, as a date where steps are whole days or longer."""
         offsets = self.clock.offsets_at(self.edges[:-1])
@@ -123,6 +128,17 @@ class Window:
     def count(self, stamps: Stamps) -> Ints:
         """(size,) events in each step."""
         return np.bincount(self.steps(stamps) + 1, minlength=self.size + 2)[1:-1]
+
+    def cut_after(self, events: list[Stamps]) -> Self:
+        """Ending with the last event's hour or date, so that an unfinished step is no collapse."""
+        _, last = extremes(events, self.clock)
+        if last < self.start:
+            return self
+        end = last - last % HOUR + HOUR
+        if all(stamps.are_days for stamps in events if len(stamps)):
+            wall = self.clock.wall(np.array([last]))
+            end = int(self.clock.instants(wall - wall % DAY + DAY)[0])
+        return replace(self, end=min(end, self.end))
 
     def extended(self, h: int) -> Self:
         """The same start, with h more steps."""

@@ -104,6 +104,20 @@ def test_a_members_curve_is_its_rate_as_shares(api, job):
     assert member["curve"] == pytest.approx(np.divide(fitted["rate"], fitted["events"]), abs=1e-5)
 
 
+def test_a_last_step_that_is_cut_short_is_no_lull(api):
+    clockwork = np.datetime64("2024-01-01T00") + np.arange(92 * 24)
+    users = [{"user": "a", "timestamps": clockwork.astype(str).tolist()}]
+    (steady,) = api.run("clusterings", {"users": users, "freq": "W"})["clusters"]
+    assert steady["centroid"] == pytest.approx([1 / 14] * 14, rel=0.01)
+    assert "active throughout" in steady["description"]
+
+
+def test_init_with_a_smaller_k_is_refused_before_any_fit(api, job):
+    ended = api.finish(api.submit("clusterings", {"users": USERS, "init": job["id"], "k": 2}))
+    assert "Raise `k`" in ended["error"]["detail"]
+    assert ended["progress"]["done"] == 0
+
+
 def test_quiet_users_are_left_out_with_a_note(api):
     quiet = [
         {"user": "none", "timestamps": []},

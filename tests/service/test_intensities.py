@@ -167,6 +167,12 @@ def test_the_outlook_tells_who_has_gone_quiet(api):
     assert 15 < steady["lo"]["95"] < steady["expected"] < steady["hi"]["95"] < 50
 
 
+def test_an_outlook_longer_than_the_window_is_noted(api):
+    far, near = (run(api, user("a", range(9)), h=h)["results"][0]["notes"] for h in (10, 9))
+    assert "longer than the window" in far[0]
+    assert near == []
+
+
 def test_mcmc_reports_its_inducing_points_and_convergence(api):
     job = run(api, STEADY, SILENT, **YEAR, method="mcmc")
     IntensityJob.model_validate(job)

@@ -137,7 +137,7 @@ def test_init_keeps_numbers_when_sizes_and_the_grid_change(earlier):
 def test_a_vanished_cluster_is_retired_and_its_number_never_returns(earlier):
     fit = cluster(planted([20, 60], [30, 30])[0], MEASURES, init=earlier)
     assert fit.segmentation.numbers.tolist() == [0, 1]
-    assert "Cluster 2 of `init` has no members" in fit.notes[0]
+    assert fit.notes == ["Clusters of `init` without members now are retired: 2."]
 
     series, truth = planted([20, 60, 85], [30, 30, 90])
     later = cluster(series, MEASURES, k=3, init=fit.segmentation)

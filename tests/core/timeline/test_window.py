@@ -70,6 +70,15 @@ def test_a_stored_window_can_be_extended_and_moved():
     )
 
 
+@pytest.mark.parametrize(
+    ("last", "end"),
+    [("2024-10-27", "2024-10-27T23:00:00Z"), ("2024-10-27T14:10", "2024-10-27T14:00:00Z")],
+)
+def test_a_window_is_cut_after_the_last_date_or_hour_even_if_that_day_is_long(last, end):
+    events = [parse_stamps(["2024-10-02", last]), parse_stamps([])]
+    assert Window.spanning(events, "MS", "Europe/Paris").cut_after(events).bounds()[1] == end
+
+
 def test_the_offset_of_start_sets_the_clock():
     window = between("2024-01-01T00:00+05:30", "2024-01-03")
     assert window.labels() == ["2024-01-01", "2024-01-02"]
