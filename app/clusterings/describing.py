@@ -8,6 +8,7 @@ from app.clusterings.request import StoredOptions
 from app.jobs.records import Job
 from core.cluster import BULK, Profile
 from core.timeline import Frequency
+from core.wording import counted
 
 _UNITS = {  # by the first letter of a frequency's unit
     "s": "second",
@@ -39,11 +40,11 @@ def describe(profile: Profile, job: Job[StoredOptions]) -> dict[str, Any]:
 
 def _sentence(profile: Profile, job: Job[StoredOptions]) -> str:
     size = len(profile.members)
-    who = f"{size:,} series" if job.options.input == "series" else _count(size, "user")
+    who = f"{size:,} series" if job.options.input == "series" else counted(size, "user")
     sentence = f"{who} ({profile.share:.1%}), {_timing(profile, job.summary['ds'])}"
     if profile.active_steps is None:
         return f"{sentence}."
-    duration = _count(profile.active_steps, _unit(job))
+    duration = counted(profile.active_steps, _unit(job))
     return f"{sentence}; {BULK:.0%} of the median member's activity falls in {duration}."
 
 
@@ -66,7 +67,3 @@ def _timing(profile: Profile, ds: list[Any]) -> str:
 def _unit(job: Job[StoredOptions]) -> str:
     freq = Frequency.parse(job.options.freq)
     return _UNITS[freq.unit[0]] if "window" in job.context and freq.multiple == 1 else "step"
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"

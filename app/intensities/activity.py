@@ -12,6 +12,7 @@ from core.arrays import Floats
 from core.intensity import Sittings
 from core.timeline import Window
 from core.timeline.ticks import MINUTE
+from core.wording import counted
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,12 @@ class Activity:
         notes = []
         if before_or_after := item.size - len(inside):
             notes.append(
-                f"Left out {_events(before_or_after)} outside the window: "
+                f"Left out {counted(before_or_after, 'event')} outside the window: "
                 f"{first:,} before it and {item.size - stop:,} after."
             )
         if repeats := int(np.count_nonzero(instants[1:] == instants[:-1])):
-            notes.append(f"Counted {_events(repeats)} with the same timestamp as an earlier one.")
+            events = counted(repeats, "event")
+            notes.append(f"Counted {events} with the same timestamp as an earlier one.")
         sittings = None
         if options.sittings:
             sittings = Sittings.of((instants - window.start) / MINUTE, options.sitting_gap)
@@ -48,7 +50,3 @@ class Activity:
     def arrivals(self) -> Floats:
         """When the user turned up: at each sitting's first event, or else at every event."""
         return self.positions if self.sittings is None else self.positions[self.sittings.firsts]
-
-
-def _events(count: int) -> str:
-    return f"{count:,} event{'s' * (count != 1)}"

@@ -40,7 +40,9 @@ class Intensity:
         burst_variance: Floats,
         details: PlainData,
     ) -> Self:
-        spread, burst_spread = np.sqrt([log_variance, burst_variance]).astype(np.float16)
+        # A last step of a few microseconds can have a burst factor too wide to store.
+        spreads = np.minimum(np.sqrt([log_variance, burst_variance]), np.finfo(np.float16).max)
+        spread, burst_spread = spreads.astype(np.float16)
         log_rate = np.log(rate).astype(np.float32)
         return cls(total, knots.astype(np.float32), log_rate, spread, burst_spread, details)
 

@@ -42,6 +42,11 @@ def test_any_user_on_any_grid_gets_an_ordered_band_and_the_right_total(case, ste
     assert smooth or rate.sum() == pytest.approx(len(events))
 
 
+def test_a_last_step_of_a_microsecond_has_a_finite_band():
+    grid = Grid(np.r_[np.ones(365), 1e-6 / 86_400])
+    assert np.isfinite(fit(np.repeat([20.5, 200.5], 30), grid).band(grid, 95)).all()
+
+
 def test_silence_gives_zero_and_the_rule_of_three():
     silent = fit(np.empty(0), YEAR)
     assert not silent.rate(YEAR).any()
