@@ -91,18 +91,27 @@ def innovate(
     states: Floats,
 ) -> None:
     """Replace each of `columns` (N, C) by its one-step errors, going on from `states` (d, C)."""
-    decay = np.empty(len(rates))
+    d, width = states.shape
+    decay, weights = np.empty(d), np.zeros(d)
+    errors, following = np.zeros(width), np.empty(width)
     for t in range(len(steps)):
-        for i in range(len(rates)):
-            if t == 0 or steps[t] != steps[t - 1]:
+        if t == 0 or steps[t] != steps[t - 1]:
+            for i in range(d):
                 decay[i] = np.exp(-steps[t] * rates[i])
-            loading = loadings[t, i] * decay[i]
-            for c in range(columns.shape[1]):
-                columns[t, c] -= loading * states[i, c]
-        for i in range(len(rates)):
-            fade, weight = decay[i], gains[t, i] * precisions[t]
-            for c in range(columns.shape[1]):
-                states[i, c] = fade * states[i, c] + weight * columns[t, c]
+        for c in range(width):
+            following[c] = columns[t, c]
+        # One pass over the states both learns from the point before and forecasts this one.
+        for i in range(d):
+            fade, weight, loading = decay[i], weights[i], loadings[t, i]
+            for c in range(width):
+                state = states[i, c] = fade * (states[i, c] + weight * errors[c])
+                following[c] -= loading * state
+            weights[i] = gains[t, i] * precisions[t]
+        for c in range(width):
+            columns[t, c] = errors[c] = following[c]
+    for i in range(d):
+        for c in range(width):
+            states[i, c] += weights[i] * errors[c]
 
 
 @compiled

@@ -69,9 +69,11 @@ class Process:
     def prior(self, survey: Survey) -> tuple[Floats, Floats]:
         """The mean and standard deviation of each term's log variance."""
         multiples = [getattr(self.tuning, f"{term.label}_variance") for term in list(Term)[:-1]]
-        guesses = np.array([*(survey.noise * each for each in multiples), survey.dispersion])
+        guesses = np.array([*multiples, survey.dispersion])
+        guesses[: Term.NOISE] *= survey.scale
+        guesses[Term.NOISE] *= survey.noise
         # The strength has no unit.
-        guesses[Term.SEASON_STRENGTH] /= max(survey.noise, survey.profile.var() / 10)
+        guesses[Term.SEASON_STRENGTH] /= max(survey.scale, survey.profile.var() / 10)
         spreads = np.full(len(Term), self.tuning.spread)
         spreads[Term.SLOPE], spreads[Term.DISPERSION] = self.tuning.slope_spread, _DISPERSION_SPREAD
         return np.log(guesses), spreads

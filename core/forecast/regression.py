@@ -32,8 +32,8 @@ class CoefficientPrior:
         mean = np.array([b.mean for b in blocks])[block]
         mean[0] = survey.latent.mean()
         # A strong day is likely to differ more between weekdays than the noise alone suggests.
-        seasonal = survey.noise + tuning.profile_share * survey.profile.var()
-        units = [seasonal if b.main_season else survey.noise if b.learned else 1.0 for b in blocks]
+        seasonal = survey.scale + tuning.profile_share * survey.profile.var()
+        units = [seasonal if b.main_season else survey.scale if b.learned else 1.0 for b in blocks]
         return cls(
             block,
             mean,

@@ -14,6 +14,7 @@ _RECENT = 400
 _LEAST_CYCLES, _LEAST_RECURRENCES = 2, 3
 _KEPT_SHARE, _KEPT_MEAN = 0.9, 0.623  # the smallest 90% of a normal's squares have this mean
 _USUAL_NOISE = 0.012  # of a log rate, where counting hides it
+_LARGEST_SCALE = 0.3  # of a log: however wild its noise, no season or trend is a millionfold
 _NEAR, _LOCAL = 9, 15  # points
 _GROSS = 1.5  # times the range of the middle 80%, beyond that range
 _SPIKE = 3.0  # standard deviations
@@ -28,6 +29,7 @@ class Survey:
     level: Floats  # (N,) a running median of what the profile leaves
     ripple: Floats  # (N,) what both leave, with spikes cut back
     noise: float  # the variance from one point to the next, apart from that of counting
+    scale: float  # of the priors on all but the noise
     scatter: float  # and with it
     dispersion: float
     counting: Floats  # (N,) the variance that counting adds
@@ -57,7 +59,9 @@ class Survey:
         volatility = np.exp(tuning.lowness_power * lowness)
         reach = _SPIKE * np.sqrt(noise * volatility + counting)
         ripple, scatter = (adjusted - level).clip(-reach, reach), noise + typical
-        return cls(latent, profile, level, ripple, noise, scatter, dispersion, counting, volatility)
+        scale = min(noise, _LARGEST_SCALE) if transform.name == LOG else noise
+        variances = noise, scale, scatter, dispersion, counting, volatility
+        return cls(latent, profile, level, ripple, *variances)
 
     @property
     def cleaned(self) -> Floats:
@@ -109,7 +113,8 @@ def _profile(latent: Floats, at: Moments) -> Floats:
     """By the finest grouping that has been seen often enough."""
     for groups, size in zip(_groupings(at), (at.slots, 24), strict=False):
         seen = np.bincount(groups, minlength=size)
-        if len(latent) >= _LEAST_CYCLES * np.count_nonzero(seen):
+        visits = 1 + np.count_nonzero(np.diff(groups))  # an hour may hold many points
+        if visits >= _LEAST_CYCLES * np.count_nonzero(seen):
             means = np.bincount(groups, latent - latent.mean(), size) / np.maximum(seen, 1)
             return np.resize(means, at.slots)
     return np.zeros(at.slots)

@@ -87,6 +87,14 @@ def test_a_nightly_spike_is_the_season_and_no_outlier(days):
     np.testing.assert_allclose(median(hourly(counts(rate[:-24])), 24), rate[-24:], rtol=0.25)
 
 
+@pytest.mark.parametrize(
+    "y", [[3, 4, 2, 3, 400], [48_500, 0, 0, 1, 39], [3281, 3066, 12_213, 376, 5917, 3, 9287]]
+)
+def test_a_few_wild_points_are_no_huge_season(y):
+    series = dated(y, START + np.arange(len(y)) * np.timedelta64(15, "m"), "15min")
+    assert median(series, 96).max() < 3 * max(y)
+
+
 def test_a_year_and_a_half_of_months_shows_the_season():
     rate = 1000 * np.resize([1, 1.1, 1.3, 1, 0.9, 0.7, 0.5, 0.6, 1.2, 1.3, 1.1, 0.8], 28)
     series = dated(counts(rate[:16], noise=0.02), np.datetime64("2018-01") + np.arange(16), "MS")
