@@ -1,6 +1,6 @@
-"""The forecaster's quantile loss beside its peers', on the held-out suite or the development set.
+"""The forecaster's quantile loss beside its peers', on held-out or development windows.
 
-python -m benchmarks.forecast_accuracy [--model MODEL] [--development]
+python -m benchmarks.forecast_accuracy [suite | development | outside] [--model MODEL] [--chronos]
 """
 
 import argparse
@@ -11,11 +11,13 @@ import numpy as np
 from scipy.special import ndtri
 
 from benchmarks.data import DATA
+from benchmarks.forecast_outside import outside
 from benchmarks.forecast_windows import Window, development, suite
 from core.arrays import Floats
 from core.forecast import Settings, fit
 
 QUANTILES = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
+WINDOWS = {"suite": suite, "development": development, "outside": outside}
 
 
 def forecast(window: Window, model: str = "auto") -> Floats:
@@ -53,11 +55,12 @@ def stored_peers() -> dict[str, dict[str, float]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="auto")
-    parser.add_argument("--development", action="store_true")
+    parser.add_argument("windows", nargs="?", choices=WINDOWS, default="suite")
+    parser.add_argument("--chronos", action="store_true", help="run Chronos-2 beside it")
     options = parser.parse_args()
-    peers = {} if options.development else stored_peers()
+    peers = stored_peers() if options.windows == "suite" else {}
     ratios, inside = {}, {}
-    for panel, windows in by_panel(development() if options.development else suite()).items():
+    for panel, windows in by_panel(WINDOWS[options.windows]()).items():
         made = [(window, forecast(window, options.model)) for window in windows]
         inside[panel] = [np.mean((q[0] <= w.actual) & (w.actual <= q[-1])) for w, q in made]
         losses = {
@@ -65,6 +68,11 @@ def main() -> None:
             "seasonal-naive": np.mean([loss(window, seasonal_naive(window)) for window in windows]),
             **peers.get(panel, {}),
         }
+        if options.chronos:
+            from benchmarks import chronos_peer  # it needs PyTorch
+
+            theirs = [loss(window, chronos_peer.forecast(window, QUANTILES)) for window in windows]
+            losses["Chronos-2, run here"] = np.mean(theirs)
         naive = losses.pop("seasonal-naive")
         ratios[panel] = np.array(list(losses.values())) / naive
     ratios["All"] = np.exp(np.log(list(ratios.values())).mean(axis=0))

@@ -11,6 +11,7 @@ import argparse
 import numpy as np
 
 from benchmarks.forecast_accuracy import by_panel, forecast, loss, seasonal_naive
+from benchmarks.forecast_outside import outside
 from benchmarks.forecast_windows import development
 from core.arrays import Floats
 from core.forecast.moments import Cadence
@@ -37,12 +38,9 @@ def moved(tuning: Tuning, position: Floats) -> Tuning:
 
 
 def search(cadence: Cadence, pairs: int, seed: int) -> Tuning:
-    windows = [w for w in development(500, seed=1) if Cadence.of(w.series.axis) is cadence]
-    panels, start, rng = (
-        list(by_panel(windows).values()),
-        TUNINGS[cadence],
-        np.random.default_rng(seed),
-    )
+    windows = development(500, seed=1) + outside(500, seed=1)
+    panels = list(by_panel([w for w in windows if Cadence.of(w.series.axis) is cadence]).values())
+    start, rng = TUNINGS[cadence], np.random.default_rng(seed)
     naive = [np.mean([loss(w, seasonal_naive(w)) for w in panel]) for panel in panels]
     weights = np.minimum(
         [len({w.unique_id for w in panel}) for panel in panels], SERIES_FOR_FULL_WEIGHT

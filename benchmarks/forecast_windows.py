@@ -18,6 +18,7 @@ from core.arrays import Floats, Times
 from core.timeline import Series, Stamps, prepare
 
 Panel = dict[str, tuple[Times, Floats]]
+Panels = Iterator[tuple[str, str, str | None, Panel]]  # each with its name, frequency and country
 
 # Frequency: horizon, season of the naive forecast, and shortest and longest history.
 SHAPES = {
@@ -65,13 +66,13 @@ def suite() -> list[Window]:
     ]
 
 
-def development(per_panel: int = 80, seed: int = 0) -> list[Window]:
+def development(per_panel: int = 80, seed: int = 0, panels: Panels | None = None) -> list[Window]:
     held_out = defaultdict(list)
     for window in suite():
         held_out[window.freq, window.unique_id].append(window.times[-1])
     rng = np.random.default_rng(seed)
     windows = []
-    for name, freq, country, panel in _panels():
+    for name, freq, country, panel in panels or _panels():
         horizon, _, shortest, longest = SHAPES[freq]
         origins = []
         for unique_id, (times, _) in panel.items():
@@ -94,7 +95,7 @@ def development(per_panel: int = 80, seed: int = 0) -> list[Window]:
     return windows
 
 
-def _panels() -> Iterator[tuple[str, str, str | None, Panel]]:
+def _panels() -> Panels:
     ridership = read_series("chicago_l_ridership_daily")
     ambulances = read_series("wales_ambulance_daily")
     r_tag, languages = read_series("so_r_tag_daily"), read_series("so_fp_languages_daily")
@@ -102,7 +103,7 @@ def _panels() -> Iterator[tuple[str, str, str | None, Panel]]:
     pedestrians = read_series("pedestrians_melbourne_hourly")
     monthly = read_series("so_languages_monthly")
     forums = {name: np.concatenate(list(read_events(name).values())) for name in FORUMS}
-    forums_daily = {name: _count(times, "D") for name, times in forums.items()}
+    forums_daily = {name: counts_per(times, "D") for name, times in forums.items()}
     mixed = r_tag | languages | pageviews | forums_daily | dict(list(ambulances.items())[::4])
 
     yield "r tag", "D", "US", r_tag
@@ -120,12 +121,17 @@ def _panels() -> Iterator[tuple[str, str, str | None, Panel]]:
     yield "r tag hourly", "h", None, read_series("so_r_tag_hourly")
     yield "tags hourly", "h", None, read_series("so_tags_2022_hourly")
     yield "pedestrians", "h", None, pedestrians
-    yield "forums hourly", "h", None, {name: _count(times, "h") for name, times in forums.items()}
-    yield "weekly", "W", "US", {key: _sums(*mixed[key], "W") for key in mixed}
+    yield (
+        "forums hourly",
+        "h",
+        None,
+        {name: counts_per(times, "h") for name, times in forums.items()},
+    )
+    yield "weekly", "W", "US", {key: sums_per(*mixed[key], "W") for key in mixed}
     yield "languages monthly", "MS", None, {key: monthly[key] for key in _unseen(monthly)}
     yield "libraries monthly", "MS", None, _libraries()
     others = r_tag | languages | forums_daily | dict(list(ridership.items())[::4])
-    others_monthly = {key: _sums(*others[key], "M") for key in others}
+    others_monthly = {key: sums_per(*others[key], "M") for key in others}
     yield "other monthly", "MS", None, others_monthly
     yield "carbon dioxide", "MS", None, read_series("mauna_loa_co2_monthly")
     yield "quarterly", "QS", None, {key: _quarters(*monthly[key]) for key in _unseen(monthly)}
@@ -138,13 +144,13 @@ def _unseen(monthly: Panel) -> list[str]:
     return [key for key in gapless if key not in seen]
 
 
-def _count(events: Times, unit: str) -> tuple[Times, Floats]:
+def counts_per(events: Times, unit: str) -> tuple[Times, Floats]:
     periods = events.astype(f"datetime64[{unit}]")
     counts = np.bincount((periods - periods.min()).astype(int)).astype(float)
     return (periods.min() + np.arange(len(counts)))[1:-1], counts[1:-1]
 
 
-def _sums(times: Times, y: Floats, unit: str) -> tuple[Times, Floats]:
+def sums_per(times: Times, y: Floats, unit: str) -> tuple[Times, Floats]:
     periods, index = np.unique(times.astype(f"datetime64[{unit}]"), return_inverse=True)
     return periods[1:-1], np.bincount(index, y)[1:-1]
 

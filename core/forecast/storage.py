@@ -49,8 +49,9 @@ class Stored:
 def _basis(problem: Problem) -> PlainData:
     transform, blocks = problem.transform, problem.design.blocks
     layout = [f"{block.part} {block.columns.shape[1]}" for block in blocks]
+    start = str(problem.at.day[0])  # it sets the phase of the cycles
     return {
-        "layout": ",".join([transform.name, str(transform.counted), *layout]),
+        "layout": ",".join([transform.name, str(transform.counted), start, *layout]),
         "points": len(problem.steps),
         "unit": transform.unit,
         "noise": problem.survey.noise,
