@@ -9,12 +9,9 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import psutil
-
-if TYPE_CHECKING:  # a command starts its children before it loads anything slow
-    from app.settings import Settings
 
 _LINE = 0  # the child's standard input is a socket, which its parent alone holds open
 
@@ -24,7 +21,7 @@ def module_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
-class Tethered:
+class Child:
     """A module run in a process group of its own, so that only its parent signals it."""
 
     def __init__(self, module: str, *arguments: str, **popen_options: Any) -> None:
@@ -67,14 +64,6 @@ class Tethered:
         self._line.close()
 
 
-class Child(Tethered):
-    """One that shares this process's data directory."""
-
-    def __init__(self, settings: "Settings", module: str, *arguments: str) -> None:
-        environment = os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)}
-        super().__init__(module, *arguments, env=environment)
-
-
 def is_alive(pid: int) -> bool:
     """Celery may take seconds to reap a dead process, which counts as gone all the same."""
     try:
@@ -88,7 +77,7 @@ def report_ready() -> None:
 
 
 def when_orphaned(action: Callable[[], None]) -> None:
-    """In a `Tethered` process, call `action` once the parent is gone."""
+    """In a `Child`, call `action` once the parent is gone."""
 
     def watch() -> None:
         with suppress(ConnectionError):

@@ -1,5 +1,6 @@
 """Starting any of the service's processes: read the settings, and fail with one clear line."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,8 +16,10 @@ from app.settings import Settings
 
 @contextmanager
 def starting(data_dir: Path | None = None) -> Iterator[Settings]:
+    if data_dir:  # in the environment, so that child processes have it too
+        os.environ["TAGTIDE_DATA_DIR"] = str(data_dir)
     try:
-        settings = _read_settings(data_dir)
+        settings = _read_settings()
         configure_logging(settings.log_level)
         yield settings
     except StartupError as error:
@@ -27,9 +30,9 @@ def starting(data_dir: Path | None = None) -> Iterator[Settings]:
         sys.exit(f"Error: {error}")
 
 
-def _read_settings(data_dir: Path | None) -> Settings:
+def _read_settings() -> Settings:
     try:
-        return Settings(data_dir=data_dir) if data_dir else Settings()
+        return Settings()
     except ValidationError as error:
         fault = error.errors()[0]
         raise StartupError(f"TAGTIDE_{str(fault['loc'][0]).upper()}: {fault['msg']}.") from None

@@ -109,7 +109,7 @@ class Supervisor:
 
     def _start_pool(self) -> Child:
         log.info("worker starting", extra=fields(worker=self._id, processes=self._processes))
-        return Child(self._settings, "worker.pool", self._id, str(self._processes))
+        return Child("worker.pool", self._id, str(self._processes))
 
     def _replace_pool(self, reason: str) -> None:
         log.error("%s, and is started again", reason)

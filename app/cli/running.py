@@ -54,7 +54,7 @@ def _worker_beside(settings: Settings, processes: int | None) -> Iterator[None]:
 
     def keep() -> None:
         while not stopping.is_set():
-            worker = Child(settings, "worker", str(processes or 0), "--child")
+            worker = Child("worker", str(processes or 0), "--child")
             while worker.is_alive and not stopping.wait(_RESTART_SECONDS):
                 pass
             worker.ask_to_stop()

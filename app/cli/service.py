@@ -54,9 +54,9 @@ def worker(workers: int | None, data_dir: Path | None) -> None:
     """Run a worker alone."""
     from app.processes import module_command
 
-    with _starting(data_dir) as settings:
+    with _starting(data_dir):
         command = module_command("worker", str(workers or 0))
-        os.execve(command[0], command, os.environ | {"TAGTIDE_DATA_DIR": str(settings.data_dir)})
+        os.execv(command[0], command)
 
 
 @click.command()

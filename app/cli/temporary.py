@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from click import ClickException
 
 from app.cli.client import Unanswered
-from app.processes import Tethered
+from app.processes import Child
 
 _SETTINGS = {
     "TAGTIDE_MAX_FILE_BYTES": str(2**40),  # the limits that protect a shared service do not apply
@@ -33,7 +33,7 @@ def temporary_service(file_size: int | None) -> Iterator[tuple[str, str]]:
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         with socket.create_server(("127.0.0.1", 0)) as listener:
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-            service = Tethered(
+            service = Child(
                 "app.cli.temporary_host",
                 str(listener.fileno()),
                 workers,

@@ -14,7 +14,7 @@ from contextlib import suppress
 
 import psutil
 
-from app.processes import Tethered, when_orphaned
+from app.processes import Child, when_orphaned
 
 
 def keep(listener: socket.socket, processes: str) -> None:
@@ -26,7 +26,7 @@ def keep(listener: socket.socket, processes: str) -> None:
         return
     listener.close()
     try:
-        worker = Tethered("worker", processes, "--child", "--migrate")
+        worker = Child("worker", processes, "--child", "--migrate")
         os.wait()
         _kill_descendants()
         worker.kill()

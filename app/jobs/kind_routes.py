@@ -58,8 +58,9 @@ def kind_router(
         """The job, with a page of its results in input order once it has succeeded."""
         asked: PageQuery = query
         if asked.wait and job_id != LATEST:  # the latest has always ended
-            await run_in_threadpool(find_job, services, kind.name, job_id)
-            await request.app.state.watcher.wait(job_id, asked.wait)
+            job = await run_in_threadpool(find_job, services, kind.name, job_id)
+            if job.status in ACTIVE:
+                await request.app.state.watcher.wait(job_id, asked.wait)
         return await run_in_threadpool(_answer, services, kind, job_id, asked)
 
     @router.get("/{job_id}/keys", response_model=KeyList)
