@@ -12,7 +12,7 @@ _OVERSAMPLING = 4  # frequencies for each one that the span resolves
 _CELLS_PER_GAP = 16  # uneven x is rounded to a grid this much finer than its mean gap
 _MAX_CELLS_PER_POINT = 64  # so that one huge hole does not make a huge grid
 _BACKGROUND_WIDTH = 10 * 2 * _OVERSAMPLING + 1  # ten resolved frequencies on either side
-_HARMONICS, _KNOWN_HARMONICS = 6, 18
+_HARMONICS = 6
 
 # A season that the calendar suggests needs less evidence than one found by search.
 _SUGGESTED_CYCLES, _SUGGESTED_P_VALUE = 2, 0.2
@@ -68,8 +68,8 @@ def find_cycle(x: Floats, y: Floats, known: tuple[float, ...], least: float) -> 
     span = float(x[-1] - x[0])
     wanted = (2 * power / len(x) > least) & (frequencies * span >= _RESOLVED_CYCLES)
     for period in known:
-        if _RESOLVED_CYCLES * period <= span:
-            harmonic = np.rint(frequencies * period).clip(1, _KNOWN_HARMONICS) / period
+        if period <= span:
+            harmonic = np.rint(frequencies * period).clip(1, _HARMONICS) / period
             wanted &= np.abs(frequencies - harmonic) * span > 1
     if not wanted.any():
         return None

@@ -75,6 +75,11 @@ def test_a_cycle_of_any_period_is_found(make, period, model):
     np.testing.assert_allclose(median(series, 48, model), wave[400:], atol=7)
 
 
+def test_two_terms_a_year_are_the_year_and_no_cycle():
+    terms = np.exp(0.4 * np.sin(4 * np.pi * np.arange(800) / 365.25))
+    assert "cycle" not in parts(dated(counts(weekly_rate(800) * terms)))
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_a_wandering_series_gets_no_cycle(seed):
     walk = np.exp(np.cumsum(0.03 * np.random.default_rng(seed).standard_normal(400)))
