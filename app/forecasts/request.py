@@ -103,8 +103,8 @@ class SeriesOptions(JobOptions):
     """The scale on which the series is modelled."""
     kernel: Annotated[dict[str, Any], AfterValidator(_check_kernel), JsonInQuery] | None = None
     """A kernel as a tree, for the thesis's models. The default is its four-part kernel."""
-    mean: Literal["constant", "linear", "quadratic"] = "constant"
-    """The mean function of the thesis's models."""
+    mean: Literal["auto", "constant", "linear", "quadratic"] = "auto"
+    """The mean function of the thesis's models. `auto` is constant for dates or your kernel."""
     pseudo_inputs: Annotated[int, Field(ge=1, le=MAX_PSEUDO_INPUTS)] | None = None
     """How many the sparse models use."""
     noise: Annotated[dict[Text, float | list[float]], JsonInQuery] | None = None

@@ -9,6 +9,11 @@ from core.gp.spectrum import Season
 CURVE_KERNEL = {"type": "squared_exponential", "name": "curve"}
 
 
+def wave_kernel(period: float) -> PlainData:
+    """For a cycle that is seen too few times to count as a season."""
+    return {"type": "locally_periodic", "name": "season", "period": period, "smoothness": 2.0}
+
+
 def series_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
     """The four-part kernel (3.1) as a tree, with a periodic part for each season."""
     signal = max(scales.variance - scales.roughness, 0.1 * scales.variance)
@@ -39,10 +44,11 @@ def series_kernel(scales: Scales, seasons: Sequence[Season]) -> PlainData:
 def _seasonal(seasons: Sequence[Season], variance: float) -> PlainData:
     """The slowly changing pattern (3.4) of the last of `seasons`, which rise in length.
 
-    A longer season modulates the shortest: a week is a day whose shape varies by weekday. That
-    takes far fewer pseudo-inputs than 168 unrelated hours would.
+    A calendar's longer season modulates the shortest: a week is a day whose shape varies by
+    weekday. That takes far fewer pseudo-inputs than 168 unrelated hours would.
     """
-    first, *longer = seasons
+    first, *longer = seasons if seasons[-1].exact else seasons[-1:]
+    name = "season" if len(seasons) == 1 else f"season_{len(seasons)}"
     pattern = {
         "type": "locally_periodic",
         "variance": variance / len(seasons) ** 2,
@@ -50,8 +56,7 @@ def _seasonal(seasons: Sequence[Season], variance: float) -> PlainData:
         **_period(first),
     }
     if not longer:
-        return pattern | {"name": "season"}
-    name = f"season_{len(seasons)}"
+        return pattern | {"name": name}
     modulations = [
         {"type": "periodic", "name": f"{name}_cycle_{i}", "smoothness": 0.7, **_period(season)}
         for i, season in enumerate(longer, 2)

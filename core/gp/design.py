@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.polynomial import Legendre, Polynomial
+from numpy.polynomial.legendre import legvander
 
 from core.arrays import Floats, PlainData
 from core.gp.exact import ExactSolver
@@ -37,9 +39,19 @@ class Design:
         return parse_kernel(self.tree)
 
     def basis(self, x: Floats) -> Floats:
-        """Φ (P, n): powers of x, scaled so that their weights have the prior N(0, 1)."""
-        powers = np.arange(MEAN_DEGREES[self.mean] + 1)[:, None]
-        return self.scales.variance**0.5 * (2 * x / self.scales.span - 1) ** powers
+        """Φ (P, n): Legendre polynomials as wide as y, whose weights have the prior N(0, 1)."""
+        legendre = legvander(2 * x / self.scales.span - 1, MEAN_DEGREES[self.mean])
+        return np.ascontiguousarray((legendre * self._basis_sizes).T)
+
+    def polynomial(self, weights: Floats) -> Floats:
+        """The coefficients of x⁰, x¹, … in the mean that these weights of the basis give."""
+        series = Legendre(weights * self._basis_sizes, [0, self.scales.span]) + self.scales.level
+        coefficients = series.convert(kind=Polynomial).coef
+        return np.pad(coefficients, (0, len(weights) - len(coefficients)))
+
+    @property
+    def _basis_sizes(self) -> Floats:
+        return np.sqrt(self.scales.variance * (2 * np.arange(MEAN_DEGREES[self.mean] + 1) + 1))
 
     def observations(self, x: Floats, y: Floats) -> Observations:
         x = x - self.origin

@@ -16,6 +16,7 @@ MODELS: dict[str, tuple[str, ...]] = {
     "spgp-func-hs": ("spgp-sin-hs", "spgp-rbfsin-hs"),
     "auto": (EXACT, *NOISE_FUNCTIONS),
 }
+AUTO_MEAN = "auto"
 MEAN_DEGREES = {"constant": 0, "linear": 1, "quadratic": 2}
 
 MAX_EXACT_POINTS = 2_000
@@ -27,7 +28,7 @@ MAX_SAMPLE_POINTS = 4_000
 @dataclass(frozen=True)
 class Options:
     kernel: PlainData | None = None  # a tree for `parse_kernel`; None is the four-part kernel
-    mean: str = "constant"
+    mean: str = AUTO_MEAN
     pseudo_inputs: int | None = None
     noise: PlainData | None = None  # starting values of the noise function, by name
     seasons: tuple[float, ...] = ()  # periods that the calendar suggests, in the units of x
@@ -38,8 +39,8 @@ def check_options(model: str, options: Options) -> None:
     """Raise a DataError for whatever no series could satisfy."""
     if model not in MODELS:
         raise DataError(f"model: expected one of {', '.join(MODELS)}")
-    if options.mean not in MEAN_DEGREES:
-        raise DataError(f"mean: expected one of {', '.join(MEAN_DEGREES)}")
+    if options.mean not in (AUTO_MEAN, *MEAN_DEGREES):
+        raise DataError(f"mean: expected one of {AUTO_MEAN}, {', '.join(MEAN_DEGREES)}")
     if options.kernel is not None:
         parse_kernel(options.kernel)
     if options.pseudo_inputs is not None:

@@ -7,15 +7,13 @@ import numpy as np
 
 from core.arrays import Floats
 from core.errors import DataError
-from core.gp.defaults import CURVE_KERNEL, series_kernel
 from core.gp.design import Design
 from core.gp.learning import Estimate, Search
 from core.gp.options import EXACT, Options
 from core.gp.parameters import Layout
 from core.gp.placement import place_evenly, place_recent, series_count
 from core.gp.priors import model_parameters
-from core.gp.scales import Scales
-from core.gp.spectrum import find_seasons
+from core.gp.proposals import propose
 
 _BUDGET = 20  # evaluations
 _EXACT_POINTS = 300  # the exact pilot sees the data thinned to this many points
@@ -30,22 +28,16 @@ class Pilot(NamedTuple):
 
 
 def run_pilot(x: Floats, y: Floats, options: Options) -> Pilot:
-    seasons = find_seasons(x, y, options.seasons)
-    scales = Scales.of(x, y, tuple(season.period for season in seasons))
-    tree = options.kernel or series_kernel(scales, seasons)
-    series = Design(tree, options.mean, float(x[0]), scales, forecasting=True)
-    _check_variance(series)
-
-    if not seasons and not options.seasons:
-        # Nothing says that this is a time series, so it has to prove rougher than a curve.
-        curve = replace(series, tree=options.kernel or CURVE_KERNEL, forecasting=False)
-        estimate = _fit_thinned(curve, x, y)
-        if options.kernel or estimate.aic <= _fit_thinned(series, x, y).aic:
-            z = place_evenly(curve, estimate.values, x - curve.origin, options.pseudo_inputs)
-            return Pilot(curve, estimate.values[:-1], z)
-
-    longest = max((season.period for season in seasons), default=0) / scales.spacing
-    return _pilot_series(series, x, y, options.pseudo_inputs or series_count(len(x), longest))
+    designs, count = propose(x, y, options), options.pseudo_inputs
+    design = designs[0]
+    _check_variance(design)
+    if len(designs) > 1 or not design.forecasting:
+        fits = [(design, _fit_thinned(design, x, y)) for design in designs]
+        design, estimate = min(fits, key=lambda fit: fit[1].aic)
+        if not design.forecasting:
+            z = place_evenly(design, estimate.values, x - design.origin, count)
+            return Pilot(design, estimate.values[:-1], z)
+    return _pilot_series(design, x, y, count or series_count(design.scales))
 
 
 def _check_variance(design: Design) -> None:

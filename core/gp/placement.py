@@ -6,6 +6,7 @@ from core.arrays import Floats
 from core.gp.design import JITTER, Design
 from core.gp.greedy import pick_most_uncertain
 from core.gp.kernels import Pairs
+from core.gp.scales import Scales
 
 MAX_DEFAULT_COUNT = 100
 _MIN_SERIES_COUNT = 30  # the thesis's
@@ -15,9 +16,9 @@ _NEGLIGIBLE = 0.3  # unexplained variance, as a share of the noise's
 _MAX_SITES = 1_000  # the places considered, over the whole span and again among the latest
 
 
-def series_count(points: int, season_steps: float) -> int:
+def series_count(scales: Scales) -> int:
     """Enough for the recent past and for the shape of the longest season."""
-    wanted = max(1.5 * points**0.5, 0.6 * season_steps)
+    wanted = max(1.5 * scales.count**0.5, 0.6 * max(scales.periods, default=0) / scales.spacing)
     return int(np.clip(wanted, _MIN_SERIES_COUNT, MAX_DEFAULT_COUNT))
 
 

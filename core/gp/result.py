@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.polynomial import Polynomial
 
 from core.arrays import Floats, Ints, PlainData
 from core.errors import DataError
@@ -121,10 +120,8 @@ class Fit:
 
     def _mean_coefficients(self) -> dict[str, float]:
         """The mean as a polynomial in x − origin."""
-        scales, posterior = self.design.scales, self._latent.posterior
-        weights = posterior.weights[len(posterior.inputs) :] * scales.variance**0.5
-        polynomial = Polynomial(weights, domain=[0, scales.span]).convert() + scales.level
-        coefficients = np.pad(polynomial.coef, (0, len(weights) - len(polynomial)))
+        posterior = self._latent.posterior
+        coefficients = self.design.polynomial(posterior.weights[len(posterior.inputs) :])
         return {f"mean.{n}": float(c) for n, c in zip(MEAN_DEGREES, coefficients, strict=False)}
 
     def _pseudo_inputs(self) -> list[PlainData]:

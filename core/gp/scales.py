@@ -1,5 +1,6 @@
 """The sizes of a series. Priors and starting values are set from them, so units do not matter."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +20,11 @@ class Scales:
     level: float  # the mean of y
     variance: float
     roughness: float  # the variance of white noise that would explain the differences of y
-    period: float | None  # the shortest season
+    periods: Sequence[float]  # of the seasons
+
+    @property
+    def period(self) -> float | None:
+        return min(self.periods, default=None)
 
     @classmethod
     def of(cls, x: Floats, y: Floats, periods: tuple[float, ...] = ()) -> "Scales":
@@ -35,8 +40,7 @@ class Scales:
         variance = max(float(y.var()) + assumed, (1e-9 * size) ** 2)
         lags = [round(period / spacing) for period in periods]
         roughness = max(_roughness(y, lags, variance) + assumed, _MIN_NOISE_SHARE * variance)
-        period = min(periods, default=None)
-        return cls(len(y), span, spacing, float(y.mean()), variance, roughness, period)
+        return cls(len(y), span, spacing, float(y.mean()), variance, roughness, list(periods))
 
 
 def median_spacing(x: Floats) -> float:

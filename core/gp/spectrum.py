@@ -6,6 +6,7 @@ import numpy as np
 from scipy import fft, ndimage, special
 
 from core.arrays import Floats
+from core.gp.detrend import without_polynomial
 from core.gp.scales import median_spacing, on_lattice
 
 _OVERSAMPLING = 4  # frequencies for each one that the span resolves
@@ -18,6 +19,8 @@ _HARMONICS = 6
 _SUGGESTED_CYCLES, _SUGGESTED_P_VALUE = 2, 0.2
 _SEARCHED_P_VALUE = 1e-4
 _RESOLVED_CYCLES = 4  # from here on, a peak can be told from its background
+_SECOND_SHARE = 0.02  # of the strongest cycle's variance
+_WAVE_SHARE, _WAVE_CYCLES = 0.7, 1.75  # a random walk seldom gives one sine so large a share
 
 
 class Periodogram(NamedTuple):
@@ -38,13 +41,17 @@ def periodogram(x: Floats, y: Floats) -> Periodogram:
 
 
 def find_seasons(x: Floats, y: Floats, suggested: tuple[float, ...]) -> list[Season]:
-    """The suggested periods that the data bears out or, if none is suggested, a clear cycle."""
+    """The suggested periods that the data bears out or, if none is, one or two clear cycles."""
     frequencies, power = _spectrum(x, y)
     if not power.any():
         return []
     excess, span = _over_background(power), float(x[-1] - x[0])
     if not suggested:
-        return _search(frequencies, power, excess, span)
+        found = _search(frequencies, power, excess, span)
+        known = tuple(season.period for season in found)
+        if found and (second := find_cycle(x, y, known, _SECOND_SHARE * 2 * power.max() / len(x))):
+            found.append(Season(second, exact=False))
+        return sorted(found)
 
     spacing = median_spacing(x)
     seasons: list[Season] = []
@@ -75,6 +82,17 @@ def find_cycle(x: Floats, y: Floats, known: tuple[float, ...], least: float) -> 
         return None
     found = _search(frequencies, power, _over_background(power) * wanted, span)
     return 1 / _summit(frequencies, power, 1 / found[0].period) if found else None
+
+
+def find_wave(x: Floats, y: Floats) -> float | None:
+    """The period of a sine that holds most of the variance about a line, clear or not."""
+    frequencies, power = _spectrum(x, y)
+    if not power.any():
+        return None
+    peak = power.argmax()
+    strong = 2 * power[peak] > _WAVE_SHARE * (without_polynomial(x, y, 1) ** 2).sum()
+    repeats = frequencies[peak] * (x[-1] - x[0]) >= _WAVE_CYCLES
+    return 1 / _summit(frequencies, power, frequencies[peak]) if strong and repeats else None
 
 
 def _over_background(power: Floats) -> Floats:
@@ -112,9 +130,7 @@ def _spectrum(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     x = x - x[0]
     if len(x) < 3 or x[-1] == 0:
         return np.zeros(0), np.zeros(0)
-    centred = x / x[-1] - np.mean(x / x[-1])
-    residual = y - y.mean()
-    residual -= centred * (centred @ residual) / (centred @ centred)
+    residual = without_polynomial(x, y, 1)
     if np.abs(residual).max() <= 1e-12 * np.abs(y).max():  # rounding errors have no seasons
         residual[:] = 0
 

@@ -5,7 +5,7 @@ import numpy as np
 from core.arrays import Floats
 from core.gp.design import Design
 from core.gp.learning import Search
-from core.gp.options import Options
+from core.gp.options import AUTO_MEAN, Options
 from core.gp.parameters import Domain, Layout
 from core.gp.priors import model_parameters
 from core.gp.result import Fit, restore
@@ -24,7 +24,7 @@ def resume(x: Floats, y: Floats, models: list[str], options: Options) -> Fit | N
     design, data, estimate = earlier.design, earlier.data, earlier.estimate
     same_request = (
         estimate.model in models
-        and options.mean == design.mean
+        and options.mean in (AUTO_MEAN, design.mean)
         and options.kernel in (None, design.tree)
         and options.pseudo_inputs in (None, estimate.count)
     )

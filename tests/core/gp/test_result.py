@@ -35,7 +35,8 @@ def dense(fit):
     h = np.array([point["uncertainty"] + JITTER * Y.var() for point in inputs])
 
     def basis(x):
-        return Y.std() * np.vander(2 * x / X[-1] - 1, 3).T
+        t = 2 * x / X[-1] - 1
+        return Y.std() * np.array([t**0, 3**0.5 * t, 5**0.5 * (3 * t**2 - 1) / 2])
 
     return reference.Dense(total(*terms), X, Y - Y.mean(), basis, noise_variance(fit), z, h)
 
