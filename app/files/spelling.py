@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+from core.timeline.stamps import DIGITS_TO_ZERO
+
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 _WORDS = {
@@ -58,7 +59,7 @@ class Spelling(NamedTuple):
 
 def spelling_of(cell: str) -> Spelling | None:
     """None if the cell is not a date. A time of day alone has no `dates`."""
-    return _spelling_of(cell.translate(_DIGITS_TO_ZERO)) if len(cell) <= _LONGEST else None
+    return _spelling_of(cell.translate(DIGITS_TO_ZERO)) if len(cell) <= _LONGEST else None
 
 
 def needed_rewrites(spellings: list[Spelling]) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import log_ndtr, ndtri
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.timeline import Series
 
 _LEAST_RELATIVE_SD = 1e-6  # a series that repeats exactly must still have a density
@@ -63,5 +63,5 @@ class SeasonalNaive:
         floor = 0.0 if self._y.min() >= 0 else -np.inf
         return NaivePredictive(self._y[source], sd, floor, whole_numbers)
 
-    def _phase(self, steps: Floats) -> np.ndarray:
+    def _phase(self, steps: Floats) -> Ints:
         return steps.astype(np.int64) % self.season

@@ -32,12 +32,6 @@ def rolling_folds(series: Series, h: int, windows: int, step: int) -> list[Fold]
         start, stop = np.searchsorted(series.x, edges).tolist()
         if _FEWEST_TRAINING_POINTS <= start < stop:
             held_out = slice(start, stop)
-            past = _first(series, start, float(origin))
+            past = replace(series.keep(slice(start)), end=float(origin))
             folds.append(Fold(past, held_out, series.x[held_out], series.y[held_out]))
     return folds
-
-
-def _first(series: Series, count: int, end: float) -> Series:
-    offsets = None if series.offsets is None else series.offsets[:count]
-    x, y, rows = series.x[:count], series.y[:count], series.rows[:count]
-    return replace(series, x=x, y=y, rows=rows, offsets=offsets, end=end)

@@ -12,6 +12,8 @@ from core.timeline.schedule import Schedule
 from core.timeline.stamps import Stamps
 from core.timeline.ticks import DAY, HOUR, SECOND, WEEK, YEAR, as_times, date_text, time_text
 
+_DIGITS = 9  # of a numeric step
+
 
 @dataclass(frozen=True)
 class NumericAxis:
@@ -35,8 +37,10 @@ class NumericAxis:
         return np.asarray(x, np.float64).tolist()
 
     def following(self, end: float, h: int, last: int | None) -> tuple[Floats, list[float]]:
+        decimals = _DIGITS - int(np.log10(self.spacing))  # 6.1, not 6.1000000000000005
         x = end + self.spacing * np.arange(1.0, h + 1)
-        return x, self.labels(x)
+        labels = [round(value, decimals) for value in x.tolist()]
+        return np.array(labels), labels
 
 
 @dataclass(frozen=True, eq=False)

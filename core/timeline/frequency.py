@@ -19,6 +19,8 @@ _UNITS = {unit.upper(): unit for unit in _TICKS | _MONTHS} | {
     "A": "YE",
     "AS": "YS",
 }
+# pandas' business months, quarters and years: their rows fall in the same periods.
+_UNITS |= {f"B{name}": unit for name, unit in _UNITS.items() if unit in _MONTHS}
 _ANCHORS = {"W": WEEKDAYS, "Q": MONTHS, "Y": MONTHS}
 _SPELLING = re.compile(r"([1-9][0-9]{0,3})?([A-Za-z]+)(?:-([A-Za-z]{3}))?")
 _NOT_MONTHS = ("ms", "m")  # milliseconds to pandas, and minutes to many people

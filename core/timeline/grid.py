@@ -13,9 +13,11 @@ MAX_STEPS = 1_000_000
 LAST_DAY = 30 * DAY  # into a month: clipped to each month's length, it is always the last day
 
 _USUAL_STEPS = np.array(
-    [n * unit for unit in (SECOND, MINUTE) for n in (1, 2, 5, 10, 15, 20, 30)]
+    [n * unit for unit in (SECOND, MINUTE) for n in (1, 2, 3, 4, 5, 6, 10, 12, 15, 20, 30)]
     + [n * HOUR for n in (1, 2, 3, 4, 6, 8, 12, 24)]
 )
+_DAYS_APART = {"W": (7, 7), "MS": (28, 31), "QS": (89, 92), "YS": (365, 366)}
+_FEWEST_USUAL_GAPS, _USUAL_SHARE = 5, 0.8
 
 
 def check_size(steps: int, freq: Frequency) -> None:
@@ -108,7 +110,9 @@ def _frequency_within_days(gaps: Ints) -> Frequency | None:
         return Frequency.of_ticks(common)
     if common % HOUR == 0 and ordered[0] == common and ordered[len(gaps) // 10] != np.median(gaps):
         return Frequency.of_ticks(common)  # sparse hours
-    nearest = np.abs(np.log(_USUAL_STEPS / ordered[len(gaps) // 4])).argmin()
+    # Missing rows lengthen some gaps, and jitter spreads the others around the step.
+    typical = np.median(gaps[gaps < 1.6 * ordered[len(gaps) // 4]])
+    nearest = np.abs(np.log(_USUAL_STEPS / typical)).argmin()
     return Frequency.of_ticks(int(_USUAL_STEPS[nearest]))
 
 
@@ -116,18 +120,27 @@ def _frequency_of_days(days: Ints) -> Frequency:
     gaps = np.diff(days) // DAY
     gaps = gaps[gaps > 0]
     if gaps.size == 0 or gaps.min() == 1:
-        return Frequency("D")
+        return _despite_strays(gaps)
     common = int(np.gcd.reduce(gaps))
     months = month_of(days)
-    # The first or last working day of each month, say.
-    near_day = len(gaps) > 2 and common < 7 and np.ptp(days - month_start(months)) <= 6 * DAY
+    # The first or last working day of each month, say, or its second Tuesday.
+    near_day = len(gaps) > 2 and common <= 7 and np.ptp(days - month_start(months)) <= 6 * DAY
     if gaps.min() >= 25 and (_on_same_day(days) or near_day) and months[-1] > months[0]:
         month_gaps = months[1:] - months[:-1]
         return Frequency.of_months(_step(month_gaps[month_gaps > 0], (3, 12)) or 1, at_end=False)
     if step := _step(gaps, (7,)):
         return Frequency.of_ticks(step * DAY)
     weekly = common % 7 == 0 or (len(gaps) > 3 and gaps.min() > 3 and np.mean(gaps == 7) > 0.6)
-    return Frequency("W" if weekly and len(gaps) > 1 else "D")
+    return Frequency("W") if weekly and len(gaps) > 1 else _despite_strays(gaps)
+
+
+def _despite_strays(gaps: Ints) -> Frequency:
+    """A few odd rows, such as a last one dated today, do not turn months or weeks into days."""
+    for unit, (shortest, longest) in _DAYS_APART.items():
+        usual = np.count_nonzero((shortest <= gaps) & (gaps <= longest))
+        if usual >= max(_FEWEST_USUAL_GAPS, _USUAL_SHARE * len(gaps)):
+            return Frequency(unit)
+    return Frequency("D")
 
 
 def _step(gaps: Ints, usual: tuple[int, ...]) -> int | None:
@@ -140,8 +153,10 @@ def _month_grid(days: Ints, freq: Frequency) -> Grid:
     months = month_of(days)
     into_month = days - month_start(months)
     to_end = month_start(months + 1) - days
-    at_end = (to_end == DAY).all() or (to_end.max() <= 4 * DAY and not _on_same_day(days))
-    freq, phase = Frequency.of_months(freq.months, bool(at_end)), int(months[-1]) % freq.months
+    near_end = to_end.max() <= 4 * DAY and not _on_same_day(days)
+    at_end = bool(near_end or np.mean(to_end == DAY) >= _USUAL_SHARE)
+    phase = int(np.bincount(months % freq.months).argmax())
+    freq = Frequency.of_months(freq.months, at_end)
     if freq.unit[0] != "M" and (phase + at_end) % (freq.months // freq.multiple):
         freq = replace(freq, anchor=MONTHS[phase % 12])
     return Grid(freq, phase, LAST_DAY if at_end else _commonest_days(into_month))

@@ -91,9 +91,10 @@ def _refuse_repeats(
     at = int(repeated.argmax())
     first, second = stamps[rows[at : at + 2]].labels()
     if first != second:
+        finer = "write ds as plain numbers" if axis.freq == "s" else "set a finer freq"
         raise DataError(
             f"{first} and {second} fall in the same period of {axis.freq}; "
-            "give one row for each period, or set a finer freq"
+            f"give one row for each period, or {finer}"
         )
     hint = ", or set timezone if the clock went back" if axis.within_days and not axis.clock else ""
     raise DataError(f"{first} appears twice; keep one row or add them up{hint}")

@@ -13,6 +13,8 @@ from core.timeline.grid import check_size
 from core.timeline.placement import place
 from core.timeline.stamps import Stamp, Stamps, parse_end, parse_stamps
 
+_DATE_LIKE = "ds were taken as plain numbers; if they are dates, write them as text: 2024-01-31."
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -35,7 +37,13 @@ class Series:
             last = int(max(observed, self.axis.instants(np.array([self.end]))[0]))
         return self.axis.following(self.end, h, last)
 
-    def _keep(self, which: Ints | slice) -> "Series":
+    def unknown_steps(self) -> Floats:
+        """The steps up to `end` that have no value. Plain numbers have no steps."""
+        if not isinstance(self.axis, DatedAxis):
+            return np.zeros(0)
+        return _steps_without(self.axis, self.x, self.end)
+
+    def keep(self, which: Ints | slice) -> "Series":
         offsets = None if self.offsets is None else self.offsets[which]
         return replace(
             self, x=self.x[which], y=self.y[which], rows=self.rows[which], offsets=offsets
@@ -83,7 +91,17 @@ def _numeric(x: Floats, y: Floats) -> Series:
     rows = np.lexsort((y, x))
     gaps = np.diff(np.unique(x))
     axis = NumericAxis(float(np.median(gaps)) if gaps.size else 1.0)
-    return Series(x[rows], y[rows], rows, float(x.max()), axis, [])
+    notes = [_DATE_LIKE] if _spell_dates(x) else []
+    return Series(x[rows], y[rows], rows, float(x.max()), axis, notes)
+
+
+def _spell_dates(x: Floats) -> bool:
+    """Whether all are like 20240131, or all like 202401."""
+    if 1e7 < x[0] < 1e8:
+        if not np.isin(x % 100, np.arange(1, 32)).all():
+            return False
+        x = x // 100
+    return bool(((x > 1900_00) & (x < 2100_00) & np.isin(x % 100, np.arange(1, 13))).all())
 
 
 def _ending_at(series: Series, end: Stamp) -> Series:
@@ -101,7 +119,7 @@ def _ending_at(series: Series, end: Stamp) -> Series:
         raise DataError(f"the series has no known value up to end, {end}; give a later end")
     if later := len(series.x) - count:
         series.notes.append(f"Left out {_count(later, 'row')} after end, {end}.")
-    return replace(series._keep(slice(count)), end=last)
+    return replace(series.keep(slice(count)), end=last)
 
 
 def _without_unknown(series: Series) -> Series:
@@ -109,13 +127,20 @@ def _without_unknown(series: Series) -> Series:
     if not unknown.any():
         return series
     series.notes.append(f"The value is unknown in {_count(int(unknown.sum()), 'row')}.")
-    return series._keep(np.flatnonzero(~unknown))
+    return series.keep(np.flatnonzero(~unknown))
 
 
 def _reach(axis: DatedAxis, end: float, batch_end: Stamp | None) -> float:
     if not isinstance(batch_end, str):
         return end
     return max(end, float(np.floor(axis.locate(parse_stamps([batch_end]))[0])))
+
+
+def _steps_without(axis: DatedAxis, x: Floats, end: float) -> Floats:
+    absent = np.ones(int(end) + 1, bool)
+    absent[x.astype(np.int64)] = False
+    steps = np.flatnonzero(absent).astype(np.float64)
+    return steps[axis.exists(steps)] if steps.size else steps
 
 
 def _with_zeros(
@@ -125,12 +150,9 @@ def _with_zeros(
     if reach > series.end and not means_zero(np.array([reach]), series.x, series.y, absent)[0]:
         reach = series.end
     check_size(int(reach) + 1, axis.grid.freq)
-    unlisted = np.ones(int(reach) + 1, bool)
-    unlisted[listed.astype(np.int64)] = False
-    if not unlisted.any():
+    missing = _steps_without(axis, listed, reach)
+    if not missing.size:
         return series
-    missing = np.flatnonzero(unlisted).astype(np.float64)
-    missing = missing[axis.exists(missing)]
     zero = means_zero(missing, series.x, series.y, absent)
     if reach > series.end:
         zero |= missing > series.end

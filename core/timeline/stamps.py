@@ -16,7 +16,7 @@ from core.timeline.ticks import DAY, HOUR, MINUTE, as_ticks, as_times, date_text
 Stamp = str | float
 
 # Text is checked by its shape, with every digit as 0: a million values have only a few shapes.
-_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
+DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _ISO_SHAPE = re.compile(
     r"0000(-00(-00([T ]00(:00(:00(\.0{1,9})?)?)?(?P<zone>Z|[+-]00(:?00)?)?)?)?)?"
 )
@@ -123,11 +123,12 @@ def parse_stamps(values: Sequence[Stamp]) -> Stamps:
 
 
 def parse_end(end: Stamp, within_days: bool) -> Stamps:
-    """The last period observed. Among hours or minutes, a date stands for all of its day."""
+    """The last period observed. A year, a month or a date stands for all of itself."""
     stamps = parse_stamps([end])
-    if within_days and stamps.dated and len(str(end)) == len("2014-02-03"):
-        return Stamps(as_times(stamps.ticks + DAY - 1))
-    return stamps
+    if not isinstance(end, str) or len(end) > len("2014-02-03"):
+        return stamps
+    following = as_ticks(np.array([end], "datetime64") + 1)  # NumPy takes the unit from the text
+    return Stamps(as_times(following - (1 if within_days else DAY)))
 
 
 def _parse_numbers(values: Sequence[Stamp]) -> Stamps:
@@ -141,7 +142,7 @@ def _parse_numbers(values: Sequence[Stamp]) -> Stamps:
 
 
 def _parse_texts(texts: Sequence[str]) -> Stamps:
-    shapes = "\n".join(texts).translate(_DIGITS_TO_ZERO) + "\n"
+    shapes = "\n".join(texts).translate(DIGITS_TO_ZERO) + "\n"
     first = shapes[: len(texts[0]) + 1]
     each = [first[:-1]] if shapes == first * len(texts) else shapes.split("\n")[:-1]
     if shapes.count("\n") != len(texts):

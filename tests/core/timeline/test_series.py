@@ -34,6 +34,17 @@ def series(ds, y=None, **options):
         ("2023-10 2023-11 2023-12", "MS", "2024-01-01 2024-02-01"),
         ("2023-10-31 2023-11-30 2023-12-31", "ME", "2024-01-31 2024-02-29"),
         ("2023-08-31 2023-09-29 2023-10-31 2023-11-30 2023-12-29", "ME", "2024-01-31 2024-02-29"),
+        ("2024-01-09 2024-02-13 2024-03-12 2024-04-09", "MS", "2024-05-09 2024-06-09"),
+        (
+            "2023-01-31 2023-02-28 2023-03-31 2023-04-30 2023-05-31 2023-06-30 2023-07-01",
+            "ME",
+            "2023-08-31 2023-09-30",
+        ),
+        (
+            "2023-01 2023-02 2023-03 2023-04 2023-05 2023-06 2023-07-17",
+            "MS",
+            "2023-08-01 2023-09-01",
+        ),
         ("2023-03 2023-08", "MS", "2023-09-01 2023-10-01"),
         ("2023-11-15 2023-12-15", "MS", "2024-01-15 2024-02-15"),
         ("2023-06-30 2023-09-30", "QE", "2023-12-31 2024-03-31"),
@@ -212,3 +223,45 @@ def test_numbers_may_repeat_and_go_on_by_their_usual_spacing():
     assert found.y.tolist() == [0, 1, 2, 3, 4]
     assert found.future(2)[1] == [1e9 + 12, 1e9 + 14]
     assert (found.axis.freq, found.axis.seasons) == (None, ())
+
+
+@pytest.mark.parametrize(("minutes", "jitter"), [(3, 2), (5, 50), (12, 10), (60, 600)])
+def test_a_jittery_logger_keeps_its_step(minutes, jitter):
+    rng = np.random.default_rng(0)
+    steps = np.flatnonzero(rng.random(200) < 0.8)
+    seconds = steps * minutes * 60 + rng.integers(-jitter, jitter + 1, len(steps))
+    assert series(np.datetime64("2024-01-01T00:00:00") + seconds).axis.step_seconds == minutes * 60
+
+
+@pytest.mark.parametrize(
+    ("ds", "end", "following"),
+    [
+        (DAYS, "2024-02", "2024-03-01"),
+        (HOURS, "2024-01", "2024-02-01T00:00:00"),
+        (np.arange("2022-01", "2024-06", dtype="datetime64[M]"), "2023", "2024-01-01"),
+    ],
+)
+def test_a_month_or_a_year_as_end_stands_for_all_of_it(ds, end, following):
+    assert series(ds, end=end).future(1)[1] == [following]
+
+
+def test_business_months_are_months():
+    ds = ["2023-08-31", "2023-09-29", "2023-10-31"]
+    assert series(ds, freq="BME").future(1)[1] == ["2023-11-30"]
+
+
+def test_numbers_go_on_without_rounding_errors():
+    assert series([0.1 * i for i in range(60)]).future(3)[1] == [6.0, 6.1, 6.2]
+
+
+@pytest.mark.parametrize(
+    ("ds", "noted"),
+    [
+        ([20240131, 20240201], True),
+        ([202312, 202401], True),
+        ([2023, 2024], False),
+        ([20240131, 20240132], False),
+    ],
+)
+def test_numbers_that_spell_dates_get_a_note(ds, noted):
+    assert bool(series(ds).notes) == noted
