@@ -28,6 +28,10 @@ class BacktestOptions(SeriesOptions):
         return list(dict.fromkeys([*(self.models or [self.model]), BASELINE]))
 
     @property
+    def has_thesis_model(self) -> bool:
+        return not set(self.compared) <= {"auto", BASELINE}
+
+    @property
     def values_per_series(self) -> int:
         return super().values_per_series * self.windows * len(self.compared)
 

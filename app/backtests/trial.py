@@ -56,9 +56,9 @@ class Trial:
 
     def _by(self, model: str, subject: Subject, fold: Fold) -> Distribution:
         try:
-            past = subject.regressors_at(fold.past.x)
-            forecaster = forecast.fit(fold.past, self._settings[model], past)
-            return forecaster.predict(fold.x, subject.regressors_at(fold.x))
+            past = subject.past.part(slice(fold.held_out.start))
+            forecaster = forecast.fit(fold.past, self._settings[model], past.regressors)
+            return forecaster.predict(*subject.past.part(fold.held_out))
         except CoreError as error:
             raise type(error)(f"model {model}: {error}") from None
 

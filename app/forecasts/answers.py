@@ -28,7 +28,7 @@ def history(subject: Subject) -> Answer:
         "notes": subject.notes,
         "ds": series.labels(),
         "y": series.y,
-        "regressors": subject.regressors_at(series.x),
+        "regressors": subject.past.regressors,
     }
 
 
@@ -41,7 +41,7 @@ def model(subject: Subject, described: Answer) -> Answer:
 
 def periodogram(subject: Subject) -> Answer:
     series = subject.series
-    return {"freq": series.axis.freq, **gp.periodogram(series.x, series.y)._asdict()}
+    return {"freq": series.axis.freq, **gp.periodogram(series.x, series.y).thinned()._asdict()}
 
 
 def predict(fitted: Fitted, request: questions.PredictRequest) -> Answer:
@@ -56,22 +56,22 @@ def predict(fitted: Fitted, request: questions.PredictRequest) -> Answer:
         if len(values) != len(x) or np.isnan(values).any():
             raise InvalidRequest.at([(["regressors", name], f"give {len(x)} numbers, one a step")])
     levels = subject.job.options.level if request.level is None else request.level
-    found = fitted.predict(x, labels, levels, subject.regressors_at(x, given))
+    points = subject.ahead(x, given) if request.ds is None else subject.at(x, given)
+    found = fitted.predict(points, labels, levels)
     return {"status": Status.SUCCEEDED, "error": None, "notes": fitted.notes, **found}
 
 
 def components(fitted: Fitted, query: questions.ComponentsQuery) -> Answer:
     subject = fitted.subject
     future, labels = subject.future(query.h)
-    x = np.concatenate([subject.series.x[-query.last :], future])
+    points = subject.past.part(slice(-query.last, None)).then(subject.ahead(future))
     ds = [*subject.series.labels()[-query.last :], *labels]
-    found = fitted.forecaster.components(x, subject.regressors_at(x))
+    found = fitted.forecaster.components(*points)
     spread = ndtri(probabilities(query.level))[:, None]
-    parts = [
-        {"name": part.name, "mean": part.mean, "lo": band["lo"], "hi": band["hi"]}
-        for part in found.parts
-        for band in [bands(part.mean + spread * part.sd, query.level)]
-    ]
+    parts = []
+    for part in found.parts:
+        band = bands(part.mean + spread * part.sd, query.level)
+        parts.append({"name": part.name, "mean": part.mean, "lo": band["lo"], "hi": band["hi"]})
     return {"scale": found.scale, "ds": ds, "components": parts}
 
 
@@ -80,7 +80,8 @@ def samples(fitted: Fitted, query: questions.SamplesQuery) -> Answer:
     if query.count * len(x) > _MAX_SAMPLED_VALUES:
         fault = f"count times h may be {_MAX_SAMPLED_VALUES:,} at most"
         raise InvalidRequest.at([(["count"], fault)])
-    return {"ds": labels, "samples": fitted.sampler(x, query.seed, prior=query.prior)(query.count)}
+    draw = fitted.sampler(fitted.subject.ahead(x), query.seed, prior=query.prior)
+    return {"ds": labels, "samples": draw(query.count)}
 
 
 def next_observations(fitted: Fitted, query: questions.NextObservationsQuery) -> Answer:
@@ -96,7 +97,7 @@ def _unobserved(series: Series, future: Floats) -> Floats:
     """Where one could still look: the gaps and the horizon, or anywhere along a numeric axis."""
     if not series.axis.dated:
         return np.linspace(series.x[0], future[-1], _MAX_CANDIDATES // 4)
-    steps = np.union1d(np.setdiff1d(np.arange(series.end + 1), series.x), future)
+    steps = np.union1d(series.unknown_steps(), future)
     return steps[:: -(-len(steps) // _MAX_CANDIDATES)]
 
 

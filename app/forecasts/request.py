@@ -104,7 +104,7 @@ class SeriesOptions(JobOptions):
     kernel: Annotated[dict[str, Any], AfterValidator(_check_kernel), JsonInQuery] | None = None
     """A kernel as a tree, for the thesis's models. The default is its four-part kernel."""
     mean: Literal["auto", "constant", "linear", "quadratic"] = "auto"
-    """The mean function of the thesis's models. `auto` is constant for dates or your kernel."""
+    """The mean function of the thesis's models. `auto` tries trends on plain numbers."""
     pseudo_inputs: Annotated[int, Field(ge=1, le=MAX_PSEUDO_INPUTS)] | None = None
     """How many the sparse models use."""
     noise: Annotated[dict[Text, float | list[float]], JsonInQuery] | None = None
@@ -116,6 +116,10 @@ class SeriesOptions(JobOptions):
     def values_per_series(self) -> int:
         """About how many numbers a result holds."""
         return (self.h or _USUAL_HORIZON) * (2 + 2 * len(self.level))
+
+    @property
+    def has_thesis_model(self) -> bool:
+        return self.model != "auto"
 
     @property
     def gp_options(self) -> gp.Options:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from app.jobs.records import Input
-from core.arrays import Bools, Floats, PlainData
+from core.arrays import Bools, Floats, Ints, PlainData
 from core.errors import DataError
 from core.timeline import Stamps, latest
 
@@ -37,14 +38,24 @@ class Rows:
         }
         return Input(self.unique_id, data, len(self.y))
 
-    @property
+    @cached_property
     def observed(self) -> "Rows":
-        """Without the closing rows that only give the regressors' future."""
+        """Without the `planned` rows."""
+        return self._only(~self._is_planned) if self._is_planned.any() else self
+
+    @cached_property
+    def planned(self) -> "Rows":
+        """The closing rows that only give the regressors' future, in order."""
+        rows = self._only(self._is_planned)
+        return rows._only(np.argsort(rows.ds.sort_keys(), kind="stable"))
+
+    @cached_property
+    def _is_planned(self) -> Bools:
         known = ~np.isnan(self.y)
         if not (self.regressors and known.any()):
-            return self
+            return np.zeros(len(known), bool)
         times = self.ds.sort_keys()
-        return self._only(times <= times[known].max())
+        return times > times[known].max()
 
     def updated(self, new: "Rows") -> "Rows":
         """With the `new` rows added, in place of any of the same date."""
@@ -60,7 +71,7 @@ class Rows:
         replaced = np.isin(self.ds.sort_keys(), new.ds.sort_keys())
         return both._only(np.concatenate([~replaced, np.ones(len(new.y), bool)]))
 
-    def _only(self, kept: Bools) -> "Rows":
+    def _only(self, kept: Bools | Ints) -> "Rows":
         regressors = {name: values[kept] for name, values in self.regressors.items()}
         return replace(self, ds=self.ds[kept], y=self.y[kept], regressors=regressors)
 

@@ -12,6 +12,7 @@ from core.gp.scales import median_spacing, on_lattice
 _OVERSAMPLING = 4  # frequencies for each one that the span resolves
 _CELLS_PER_GAP = 16  # uneven x is rounded to a grid this much finer than its mean gap
 _MAX_CELLS_PER_POINT = 64  # so that one huge hole does not make a huge grid
+_PLOTTED, _BAND = 4_000, 0.002  # more periods than this are thinned to one in each 0.2%
 _BACKGROUND_WIDTH = 10 * 2 * _OVERSAMPLING + 1  # ten resolved frequencies on either side
 _HARMONICS = 6
 
@@ -26,6 +27,15 @@ _WAVE_SHARE, _WAVE_CYCLES = 0.7, 1.75  # a random walk seldom gives one sine so 
 class Periodogram(NamedTuple):
     periods: Floats  # rising, in the units of x
     power: Floats
+
+    def thinned(self) -> "Periodogram":
+        """Of periods too close to tell apart on a plot, only the strongest."""
+        if len(self.periods) <= _PLOTTED:
+            return self
+        bands = np.floor(np.log(self.periods) / _BAND)
+        order = np.lexsort((-self.power, bands))
+        kept = order[np.diff(bands[order], prepend=-np.inf) > 0]
+        return Periodogram(self.periods[kept], self.power[kept])
 
 
 class Season(NamedTuple):

@@ -102,6 +102,25 @@ def test_a_known_regressor_moves_the_forecast(api):
     assert "2024-05-10" in api.refusal("POST", path, 422, json={"h": 12})["detail"]
 
 
+def test_rows_at_repeated_and_uneven_numbers_keep_their_own_regressors(api):
+    rng = np.random.default_rng(0)
+    ds, dose = [*np.repeat(range(15), 3).tolist(), 16, 16, 20.5], rng.normal(size=48)
+    y = (5 * dose[:45] + 0.1 * rng.normal(size=45)).tolist() + [None] * 3
+    series = {"unique_id": "trial", "ds": ds, "y": y, "regressors": {"dose": dose.tolist()}}
+    (result,) = api.run("forecasts", {"series": [series]})["results"]
+    assert result["ds"] == ds[45:]
+    np.testing.assert_allclose(result["mean"], 5 * dose[45:], atol=0.3)
+    assert api.run("backtests", {"series": [series], "h": 2})["scores"]["auto"]["mse"] < 0.1
+
+
+def test_options_that_a_series_cannot_use_get_a_note(api):
+    numeric = daily("numeric") | {"ds": list(range(120))}
+    job = api.run("forecasts", {"series": [daily(), numeric], "freq": "D", "mean": "linear"})
+    dated_notes, numeric_notes = (" ".join(result["notes"]) for result in job["results"])
+    assert "not used (mean)" in dated_notes
+    assert "not used (freq)" in numeric_notes
+
+
 def test_a_users_event_is_expected_again(api):
     series = daily()
     for day in (20, 47, 75, 101):

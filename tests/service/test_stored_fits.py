@@ -140,3 +140,23 @@ def test_an_update_takes_a_file(api):
         f"forecasts/{parent['id']}/update", "unique_id,ds,y\npython,2024-04-30,222\n", h=2
     )
     assert job["results"][0]["ds"] == ["2024-05-01", "2024-05-02"]
+
+
+@pytest.mark.parametrize("model", ["auto", "spgp"])
+def test_a_begun_months_total_estimates_its_unknown_days(api, model):
+    whole = daily(days=110)
+    holed = whole | {"unique_id": "holed", "y": [*whole["y"][:100], *[None] * 5, *whole["y"][105:]]}
+    job = api.run("forecasts", {"series": [whole, holed], "model": model})
+    known, guessed = (
+        api.json(f"/v1/forecasts/{job['id']}/totals", unique_id=name, by="month")["totals"][0]
+        for name in ("python", "holed")
+    )
+    assert guessed["observed"] == known["observed"] - sum(whole["y"][100:105])
+    assert guessed["mean"] == pytest.approx(known["mean"], rel=0.02)
+    assert guessed["lo"]["95"] < known["median"] < guessed["hi"]["95"]
+
+
+def test_months_cannot_be_summed_by_week(api):
+    months = daily(days=12) | {"ds": [f"2023-{month:02}" for month in range(1, 13)]}
+    path = f"/v1/forecasts/{api.run('forecasts', {'series': [months]})['id']}/totals?by=week"
+    assert "longer than a week" in api.refusal("GET", path, 422)["detail"]

@@ -54,3 +54,12 @@ def test_noise_walks_and_lines_have_no_season():
         assert not find_seasons(DAYS, noise(300, seed), ())
         assert not find_seasons(DAYS, noise(300, seed).cumsum(), ())
     assert not find_seasons(DAYS, 0.1 * DAYS + 3, (7.0,))
+
+
+def test_a_long_periodogram_is_thinned_but_keeps_its_peak():
+    x = np.arange(50_000.0)
+    full = periodogram(x, np.sin(2 * np.pi * x / 24) + np.random.default_rng(0).normal(size=len(x)))
+    thinned = full.thinned()
+    assert len(thinned.periods) < len(full.periods) / 20
+    assert (np.diff(thinned.periods) > 0).all()
+    assert thinned.periods[thinned.power.argmax()] == full.periods[full.power.argmax()]
