@@ -9,7 +9,7 @@ import click
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _UNWRITTEN_SUFFIXES = (".xlsx", ".xls", ".parquet", ".gz", ".zip")
-_FLAGS = ("--sittings",)
+_FLAGS = ("--sittings", "--smooth")
 _OPTION = re.compile(r"--[a-z][a-z_-]*(?==|$)")
 
 

@@ -1,7 +1,6 @@
 """All of a job's results as one long table, in CSV or as flat JSON."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -19,6 +18,7 @@ from app.store.encoding import to_json
 _RESULTS_AT_ONCE = 250
 _ROWS_AT_ONCE = 10_000
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 Columns = list[list[Any]]
 
@@ -30,9 +30,8 @@ class Export:
         self._header = [kind.key(job.options), *kind.columns(job), "error"]
 
     def as_csv(self) -> Iterator[bytes]:
-        yield _csv_lines([_as_text(self._header)])
-        for columns in self._batches():
-            yield _csv_lines(zip(*map(_as_text, columns), strict=True))
+        yield _csv_lines([[name] for name in self._header])
+        yield from map(_csv_lines, self._batches())
 
     def as_rows(self) -> Iterator[bytes]:
         yield b"["
@@ -64,14 +63,22 @@ class Export:
         return [cell if isinstance(cell, list) else [cell] * rows for cell in cells]
 
 
-def _as_text(cells: list[Any]) -> list[Any]:
-    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+def _csv_lines(columns: Columns) -> bytes:
+    """By columns, since writing numbers as JSON is several times faster than the csv module."""
+    return b"\r\n".join(map(b",".join, zip(*map(_csv_cells, columns), strict=True))) + b"\r\n"
+
+
+def _csv_cells(cells: list[Any]) -> Iterable[bytes]:
     if str not in map(type, cells):
-        return cells
-    return [f"'{c}" if type(c) is str and c.startswith(_FORMULA_STARTS) else c for c in cells]
+        return to_json(cells)[1:-1].replace(b"null", b"").split(b",")
+    written = {cell: _csv_cell(cell) for cell in set(cells)}
+    return map(written.__getitem__, cells)
 
 
-def _csv_lines(rows: Iterable[Iterable[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+def _csv_cell(cell: Any) -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+    if not isinstance(cell, str):
+        return b"" if cell is None else to_json(cell)
+    if cell.startswith(_FORMULA_STARTS):
+        cell = f"'{cell}"
+    return ('"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell).encode()
