@@ -43,8 +43,8 @@ def _pseudo_inputs(design: Design, z: Floats) -> Parameter:
         room[order] = np.maximum(np.gradient(z[order]), 1e-3 * scales.spacing)
     if scales.period:  # each stands for one phase of the season
         room = np.minimum(room, scales.period / 4)
-    # The likelihood weighs all ages alike, and would draw a series' away from its recent past.
-    spread = 0.3 if design.forecasting else 0.5
+    # The likelihood would draw a series' away from its recent past, and a curve's onto its noise.
+    spread = 0.3 if design.forecasting else 0.25
     return Parameter("pseudo_inputs", z, spread * room, 0.2 * room, Domain.LOCATION)
 
 

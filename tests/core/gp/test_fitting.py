@@ -101,6 +101,7 @@ def test_bands_follow_the_noise(model):
 @pytest.mark.parametrize("seasonal", [True, False])
 def test_units_do_not_change_the_result(x_unit, x_offset, y_unit, seasonal):
     x, y = weekly(150)[::2] if seasonal else calm_then_wild(100)
+    x = np.round(x * 2**20) / 2**20  # so that adding 1e9 is exact, and the data stays the same
     new = np.linspace(x[0], 1.1 * x[-1], 30)
     seasons = (7.0,) if seasonal else ()
     mean, variance = gp.fit(x, y, "spgp-func-hs", gp.Options(seasons=seasons)).predict(new)
