@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 TREND, DAILY, WEEKLY, YEARLY, HOLIDAYS = "trend", "daily", "weekly", "yearly", "holidays"
-MONTHLY, CYCLE, CLOSED = "monthly", "cycle", "closed"
+LINE, MONTHLY, CYCLE, CLOSED = "line", "monthly", "cycle", "closed"
 EVENT, REGRESSOR = "event:", "regressor:"  # before the user's name for it
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Floats
-from core.forecast.blocks import TREND, Block
+from core.forecast.blocks import LINE, Block
 from core.forecast.survey import Survey
 from core.forecast.transforms import NONE, Transform
 
@@ -39,7 +39,7 @@ class Line:
         return line if close and along.var() > _LEAST_RATIO * misfit + 1e-12 else None
 
     def block(self, x: Floats) -> Block:
-        return Block(TREND, self._at(x)[:, None], _DOUBT, mean=1.0, learned=False)
+        return Block(LINE, self._at(x)[:, None], _DOUBT, mean=1.0, learned=False)
 
     def _at(self, x: Floats) -> Floats:
         units = np.maximum(self.intercept + self.slope * x, self.floor)

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from core.arrays import Bools, Floats, Ints, PlainData
 from core.forecast import paths
-from core.forecast.blocks import TREND
+from core.forecast.blocks import LINE, TREND
 from core.forecast.posterior import Posterior, Query
 from core.forecast.predictive import Latent
 from core.forecast.process import Term
@@ -52,9 +52,10 @@ class StateSpace:
         season = next((block.part for block in blocks if block.main_season), TREND)
         terms[season] = [*terms.get(season, []), Term.SEASON_STRENGTH, Term.SEASON_SHAPE]
         components = []
-        for name in dict.fromkeys([*terms, *(block.part for block in blocks)]):
+        for name in dict.fromkeys([*terms, *(b.part for b in blocks if b.part != LINE)]):
             states = layer.problem.process.membership[:, terms.get(name, [])].sum(axis=1)
-            moments = layer.part(query, query.emission.loadings * states, layer.columns_of(name))
+            columns = layer.columns_of(name, LINE) if name == TREND else layer.columns_of(name)
+            moments = layer.part(query, query.emission.loadings * states, columns)
             components.append(Component(name, *moments))
         return components
 

@@ -115,8 +115,13 @@ def _profile(latent: Floats, at: Moments) -> Floats:
         seen = np.bincount(groups, minlength=size)
         visits = 1 + np.count_nonzero(np.diff(groups))  # an hour may hold many points
         if visits >= _LEAST_CYCLES * np.count_nonzero(seen):
-            means = np.bincount(groups, latent - latent.mean(), size) / np.maximum(seen, 1)
-            return np.resize(means, at.slots)
+            means, times = (
+                np.bincount(groups, each - each.mean(), size) / np.maximum(seen, 1)
+                for each in (latent, at.x)
+            )
+            # Under a trend, the slots that come later in the cycle would look higher.
+            within = at.x - at.x.mean() - times[groups]
+            return np.resize(means - times * (within @ latent) / (within @ within), at.slots)
     return np.zeros(at.slots)
 
 

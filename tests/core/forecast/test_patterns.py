@@ -36,6 +36,19 @@ def test_a_straight_line_is_carried_on(start, slope, noise):
     np.testing.assert_allclose(band(forecast(y, 28))[1], line[100:], atol=2 * abs(slope))
 
 
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize(
+    ("freq", "start", "count"), [("D", START, 90), ("MS", np.datetime64("2018-01"), 36)]
+)
+def test_every_model_carries_on_a_line_of_days_or_months(model, freq, start, count):
+    line = 100 + 10 * np.arange(count + 12)
+    y = line[:count] + 3 * np.random.default_rng(0).standard_normal(count)
+    series = dated(y, start + np.arange(count), freq)
+    np.testing.assert_allclose(median(series, 12, model), line[count:], rtol=0.025)
+    total = sum(p.mean for p in fit(series, Settings(model=model)).components(series.x).parts)
+    np.testing.assert_allclose(np.exp(total) if freq == "D" else total**2, y, rtol=0.06)
+
+
 def test_a_spike_does_not_break_the_line():
     line = 100 + 2.5 * np.arange(128)
     y = line[:100] + np.random.default_rng(0).standard_normal(100)
