@@ -12,6 +12,7 @@ from core.timeline.frequency import Frequency
 from core.timeline.grid import check_size
 from core.timeline.placement import place
 from core.timeline.stamps import Stamp, Stamps, parse_end, parse_stamps
+from core.wording import counted
 
 _DATE_LIKE = "ds were taken as plain numbers; if they are dates, write them as text: 2024-01-31."
 
@@ -118,7 +119,7 @@ def _ending_at(series: Series, end: Stamp) -> Series:
     if np.isnan(series.y[:count]).all():
         raise DataError(f"the series has no known value up to end, {end}; give a later end")
     if later := len(series.x) - count:
-        series.notes.append(f"Left out {_count(later, 'row')} after end, {end}.")
+        series.notes.append(f"Left out {counted(later, 'row')} after end, {end}.")
     return replace(series.keep(slice(count)), end=last)
 
 
@@ -126,7 +127,7 @@ def _without_unknown(series: Series) -> Series:
     unknown = np.isnan(series.y)
     if not unknown.any():
         return series
-    series.notes.append(f"The value is unknown in {_count(int(unknown.sum()), 'row')}.")
+    series.notes.append(f"The value is unknown in {counted(int(unknown.sum()), 'row')}.")
     return series.keep(np.flatnonzero(~unknown))
 
 
@@ -163,7 +164,7 @@ def _with_zeros(
         if steps.size:
             remedy = f"; set absent to '{other}' if that is wrong" if absent == "auto" else ""
             series.notes.append(
-                f"Took {_count(len(steps), 'missing period')} as {meaning}, "
+                f"Took {counted(len(steps), 'missing period')} as {meaning}, "
                 f"the first on {axis.labels(steps[:1])[0]}{remedy}."
             )
     zeros = missing[zero]
@@ -179,7 +180,3 @@ def _with_zeros(
         end=reach,
         offsets=offsets,
     )
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
