@@ -170,7 +170,11 @@ def test_a_terminal_sees_progress_and_an_interrupt_cancels_the_job(embedded, sav
     screen, terminal = pty.openpty()
     environment = os.environ | {"TERM": "xterm"}
     with subprocess.Popen(
-        [TAGTIDE, "forecast", file, *options], stderr=terminal, env=environment
+        [TAGTIDE, "forecast", file, *options],
+        stderr=terminal,
+        env=environment,
+        # Run in a shell's background, the tests would hand down an ignored SIGINT.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as command:
         os.close(terminal)
         seen = b""
