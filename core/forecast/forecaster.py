@@ -107,8 +107,13 @@ class Forecaster:
     def next_observations(self, candidates: Floats, count: int) -> tuple[Ints, Floats]:
         """The indices of the candidates that would teach most, in turn, and the nats gained."""
         scales = self._layer.problem.effects.regressor_scales
-        typical = {name: np.full(len(candidates), centre) for name, (centre, _) in scales.items()}
-        return self._model.next_observations(self._query(candidates, typical), count)
+        (usable,) = np.nonzero(~self._layer.problem.closures.at(candidates))
+        if not len(usable):
+            return usable, np.zeros(0)
+        typical = {name: np.full(len(usable), centre) for name, (centre, _) in scales.items()}
+        query = self._query(candidates[usable], typical)
+        picks, gains = self._model.next_observations(query, min(count, len(usable)))
+        return usable[picks], gains
 
     def describe(self) -> PlainData:
         """What was learned, on the scale of the transformed values, ready for JSON."""

@@ -50,6 +50,16 @@ def test_paths_components_and_a_restored_fit_keep_the_closed_hours():
     np.testing.assert_array_equal(restored.predict(x).mean, forecaster.predict(x).mean)
 
 
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("h", [5, 9, 48])
+def test_no_closed_hour_is_worth_observing(model, h):
+    series = hourly(counts(office_rate(3 * WEEK)))
+    picks, _ = fit(series, Settings(model=model)).next_observations(series.future(h)[0], 5)
+    is_open = office_rate(h) > 0
+    assert is_open[picks].all()
+    assert len(picks) == min(5, is_open.sum())
+
+
 def test_an_outage_and_a_special_opening_are_flagged_and_change_nothing():
     rate = office_rate(7 * WEEK)
     y = counts(rate[:-WEEK])
