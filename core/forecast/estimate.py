@@ -42,7 +42,8 @@ def emit(
 def linearise(problem: Problem, estimate: Estimate) -> Linearised:
     emission = emit(problem, estimate, problem.at, problem.design, problem.loadings)
     model = problem.steps, problem.process.rates, problem.process.stationary(estimate.variances)
-    found = track(*model, emission, problem.observed, problem.survey.volatility, problem.tuning)
+    seen = problem.observed, problem.survey.volatility, problem.may_be_unfinished
+    found = track(*model, emission, *seen, problem.tuning)
     volatility = found.volatility[:-1]
     noise = volatility * emission.white + found.counting + found.excess
     system = System(

@@ -55,7 +55,8 @@ class Forecaster:
 
     @property
     def notes(self) -> list[str]:
-        return notes_on(self._series, self._layer.problem, self._model.outliers)
+        unfinished = self._layer.linear.track.unfinished
+        return notes_on(self._series, self._layer.problem, self._model.outliers, unfinished)
 
     def predict(self, x: Floats, regressors: Regressors | None = None) -> Predictive:
         return self._predictive(self._query(x, regressors))

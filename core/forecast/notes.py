@@ -10,10 +10,16 @@ from core.timeline import Series
 _FEW_POINTS = 14
 
 
-def notes_on(series: Series, problem: Problem, outliers: Bools) -> list[str]:
+def notes_on(series: Series, problem: Problem, outliers: Bools, unfinished: bool) -> list[str]:
     notes = []
     if len(series.y) < _FEW_POINTS:
         notes.append("The series is very short, so the forecast is wide and led by the priors.")
+    if unfinished:
+        outliers = np.append(outliers[:-1], False)
+        notes.append(
+            f"Set aside the last value, at {series.axis.labels(series.x[-1:])[0]}: it is so low "
+            "that its period may not be over. It counts if the next value bears it out."
+        )
     closed = problem.closures.at(series.x)
     if closed.any():
         notes.append(f"Took {closed.mean():.0%} of the times as closed: they are zero as a rule.")

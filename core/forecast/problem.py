@@ -19,7 +19,7 @@ from core.forecast.special_days import SpecialDays
 from core.forecast.survey import Survey
 from core.forecast.transforms import NONE, Transform
 from core.forecast.tuning import TUNINGS, Tuning
-from core.timeline import Series
+from core.timeline import DatedAxis, Series
 
 _UNUSUAL = 2.0  # standard deviations of a regressor
 
@@ -31,6 +31,7 @@ class Problem:
     at: Moments
     transform: Transform
     observed: Floats  # (N,) the values as the filter reads them
+    may_be_unfinished: bool  # the last of them could be a total so far, such as today's
     survey: Survey
     tuning: Tuning
     effects: Effects
@@ -88,6 +89,7 @@ class Problem:
             at=at,
             transform=transform,
             observed=transform.observed(y),
+            may_be_unfinished=transform.nonnegative and _ends_in_a_short_period(series, at),
             survey=survey,
             tuning=tuning,
             effects=effects,
@@ -97,3 +99,9 @@ class Problem:
             steps=process.steps(at.x),
             loadings=process.loadings(at.x),
         )
+
+
+def _ends_in_a_short_period(series: Series, at: Moments) -> bool:
+    """Of a month or less. Waiting for another quarter or year would cost more than it saves."""
+    axis = series.axis
+    return isinstance(axis, DatedAxis) and axis.grid.freq.months <= 1 and series.end in at.x[-1:]

@@ -24,6 +24,9 @@ _RUN_COST = 1.5  # nats for each further point in a run of outliers, such as a c
 _RULED_OUT = 1.25  # nats behind the likeliest cause
 _DOUBT = 0.05  # about the size of a shock, as a share of it
 _COST_OF_SIZE, _LARGEST_SIZE = 0.08, 100.0  # nats against a shock for each standard deviation
+_TOO_LOW = 2.5  # standard deviations: a last value this low may be of a period that is not over
+_SUDDEN = 3.0  # unless the value before it fell by more than a third as much
+_IGNORED = 1e4  # the noise added to such a value, over its squared error
 
 
 class Emission(NamedTuple):
@@ -45,6 +48,7 @@ class Track(NamedTuple):
     precisions: Floats
     states: Floats  # (N, d) given the points so far
     covariance: Floats  # (d, d) of the last state, before its point is seen
+    unfinished: bool  # the last point was ignored
 
     @property
     def last_covariance(self) -> Floats:
@@ -64,6 +68,7 @@ def track(
     emission: Emission,
     y: Floats,
     base_volatility: Floats,
+    may_be_unfinished: bool,
     tuning: Tuning,
 ) -> Track:
     effects, loadings, white, dispersion = emission
@@ -73,7 +78,7 @@ def track(
     state, covariance, volatility = np.zeros(d), np.zeros((d, d)), np.zeros(n + 1)
     odds, causes = np.zeros(_OUTLIER + 1), np.zeros(_OUTLIER + 1)
     odds[0], odds[1], odds[2] = tuning.short_term_odds, tuning.medium_term_odds, tuning.level_odds
-    odds[_OUTLIER], log_volatility = 1.0, 0.0
+    odds[_OUTLIER], log_volatility, fall, unfinished = 1.0, 0.0, 0.0, False
     decay, renewal = transition(steps[0], rates, stationary)
     for t in range(n):
         if t > 0 and steps[t] != steps[t - 1]:
@@ -90,7 +95,11 @@ def track(
         working[t], counting[t] = _linearise(y[t], latent, doubt, dispersion[t], unexplained > 0)
         error = working[t] - latent
 
-        if unexplained > 0:
+        last_fall, fall = fall, max(-error, 0.0) * (surprise > _TOO_LOW**2)
+        unfinished = may_be_unfinished and t == n - 1 and fall > _SUDDEN * last_fall
+        if unfinished:
+            excess[t] = _IGNORED * error**2
+        elif unexplained > 0:
             size = _COST_OF_SIZE * min(np.sqrt(surprise), _LARGEST_SIZE)
             for cause in range(_OUTLIER + 1):
                 causes[cause] = size * (cause != _OUTLIER) - np.log(odds[cause])
@@ -114,9 +123,8 @@ def track(
         if excess[t] * precisions[t] < _GROSS:
             log_volatility = PERSISTENCE * log_volatility + tuning.reaction * news
     volatility[n] = np.exp(log_volatility)
-    return Track(
-        working, counting, excess, shocks, volatility, gains, precisions, states, covariance
-    )
+    linearised = working, counting, excess, shocks, volatility
+    return Track(*linearised, gains, precisions, states, covariance, unfinished)
 
 
 @compiled

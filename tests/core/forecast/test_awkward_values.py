@@ -131,6 +131,25 @@ def test_a_lasting_jump_is_followed_within_days(model, days, factor):
     np.testing.assert_allclose(median[:7], rate[300:307], rtol=0.2)
 
 
+@every_model
+@pytest.mark.parametrize("share", [0.02, 0.3, 0.6])
+def test_a_last_day_that_is_not_over_is_flagged_and_barely_moves_the_forecast(model, share):
+    clean = counts(weekly_rate(298))
+    assert_set_aside(np.r_[clean[:-1], np.rint(share * clean[-1])], clean, model)
+
+
+def test_only_a_lone_low_value_at_the_very_end_is_taken_as_unfinished():
+    def is_doubted(y, *times):
+        return any("may not be over" in note for note in fit(dated(y, *times), Settings()).notes)
+
+    y, months = counts(np.full(60, 200)), np.datetime64("2000-01") + np.arange(60)
+    assert is_doubted(np.r_[y[:-1], 80])
+    assert is_doubted(np.r_[y[:-1], 80], months, "MS")
+    assert not is_doubted(np.r_[y[:-1], 80], months + 2 * np.arange(60), "QS")
+    assert not is_doubted(np.r_[y[:-1], 80] - 100)
+    assert not any(is_doubted(np.r_[y, end]) for end in ([], [400], [80, 80], [80, np.nan]))
+
+
 def test_a_closure_on_the_last_two_days_is_not_the_new_level():
     rate = weekly_rate(314, 5000)
     y = counts(rate[:300] * np.where(np.arange(300) < 298, 1, 0.01))
