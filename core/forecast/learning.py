@@ -93,7 +93,7 @@ def _first_regression(problem: Problem, variances: Floats) -> Regression:
         process.vary(problem.loadings, survey.profile[problem.at.slot], np.ones(n)),
         survey.volatility,
         np.zeros((n, SHOCKED_STATES)),
-        variances[Term.NOISE] * survey.volatility + survey.counting,
+        variances[Term.NOISE] * survey.volatility + survey.counting + survey.excess,
     )
     # The seasons start with room for the profile: the update shrinks faster than it grows.
     guesses = prior.guesses[prior.block]

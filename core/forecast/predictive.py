@@ -10,7 +10,7 @@ from scipy.special import ndtri
 from core.arrays import Bools, Floats
 from core.forecast.counts import SmallCounts
 from core.forecast.shape import Shape
-from core.forecast.transforms import LARGEST_LOG, LOG, Transform
+from core.forecast.transforms import LARGEST_LOG, Transform
 from core.forecast.warped import Warped
 
 
@@ -70,8 +70,7 @@ class Predictive:
     @cached_property
     def _parts(self) -> list[tuple[Bools, SmallCounts | Warped]]:
         mean, variance, dispersion = self.latent
-        if self.transform.name == LOG:
-            mean = mean.clip(self.transform.least_log, LARGEST_LOG)
+        mean = self.transform.restrain(mean, variance)
         small = np.full(len(mean), self.closed)
         if self.transform.whole:
             small |= SmallCounts.suits(mean, variance, dispersion)

@@ -19,6 +19,7 @@ _NEAR, _LOCAL = 9, 15  # points
 _GROSS = 1.5  # times the range of the middle 80%, beyond that range
 _SPIKE = 3.0  # standard deviations
 _BURST = 8  # a count that is not found beside a zero by chance
+_LONE = 3.0  # times the next largest burst: beyond that, the largest is an outlier
 _COMMON, _MOSTLY = 0.05, 0.8
 
 
@@ -28,6 +29,7 @@ class Survey:
     profile: Floats  # (slots,) each slot's mean, about the overall mean
     level: Floats  # (N,) a running median of what the profile leaves
     ripple: Floats  # (N,) what both leave, with spikes cut back
+    excess: Floats  # (N,) the square of what was cut from a spike that has no known reason
     noise: float  # the variance from one point to the next, apart from that of counting
     scale: float  # of the priors on all but the noise
     scatter: float  # and with it
@@ -61,7 +63,8 @@ class Survey:
         ripple, scatter = (adjusted - level).clip(-reach, reach), noise + typical
         scale = min(noise, _LARGEST_SCALE) if transform.name == LOG else noise
         variances = noise, scale, scatter, dispersion, counting, volatility
-        return cls(latent, profile, level, ripple, *variances)
+        excess = np.where(special, 0, adjusted - level - ripple) ** 2
+        return cls(latent, profile, level, ripple, excess, *variances)
 
     @property
     def cleaned(self) -> Floats:
@@ -86,6 +89,7 @@ def _burstiness(counts: Floats, at: Moments) -> float:
     abrupt = np.count_nonzero(zero & beside & ~closed[at.slot])
     if abrupt <= max(2, _COMMON * np.count_nonzero(counts)):
         return 1.0
+    counts = np.minimum(counts, _LONE * np.partition(counts, -2)[-2] or np.inf)
     return max(1.0, float(np.sum(np.diff(counts) ** 2) / 2 / counts.sum()))
 
 

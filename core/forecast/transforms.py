@@ -12,6 +12,7 @@ from core.forecast.settings import AUTO
 LOG, SQRT, NONE = TRANSFORMS = ("log", "sqrt", "none")
 LARGEST_LOG = 100.0  # of a value in units, so that nothing overflows
 _FEW = 10  # a month: below it, counts need their own likelihood more than the root
+_VAGUE = 2.0  # the variance of a log at which half of a rise past the record is believed
 _LARGEST_COUNT = 2.0**53
 
 
@@ -24,6 +25,7 @@ class Transform:
     whole: bool  # every value is a whole number of units
     nonnegative: bool
     least_log: float = -LARGEST_LOG
+    record_log: float = LARGEST_LOG  # of the largest value seen
 
     @classmethod
     def choose(cls, y: Floats, name: str, cadence: Cadence) -> "Transform":
@@ -48,10 +50,18 @@ class Transform:
             raise DataError(f"the {name} transform needs values of 0 or more; use 'none' or 'auto'")
         if name == SQRT:
             return cls(name, 0.0, float(np.median(y) or y.mean() or 1.0), False, False, True)
-        if whole:
-            # However long a run of zeros, an event stays possible.
-            return cls(name, 0.0, _common_divisor(y), True, True, True, np.log(0.25 / len(y)))
-        return cls(name, 0.0, float(np.quantile(y[y > 0], 0.05)), bool(y.min() == 0), False, True)
+        unit = _common_divisor(y) if whole else float(np.quantile(y[y > 0], 0.05))
+        # However long a run of zeros, an event stays possible.
+        least = np.log(0.25 / len(y)) if whole else -LARGEST_LOG
+        record = np.log1p(y.max() / unit)
+        return cls(name, 0.0, unit, whole or bool(y.min() == 0), whole, True, least, record)
+
+    def restrain(self, mean: Floats, variance: Floats) -> Floats:
+        """A latent mean that exp can bear: the vaguer it is, the less it may break the record."""
+        if self.name != LOG:
+            return mean
+        beyond = np.maximum(mean - self.record_log, 0) * variance**2 / (variance**2 + _VAGUE**2)
+        return (mean - beyond).clip(self.least_log, LARGEST_LOG)
 
     @property
     def floor(self) -> float:

@@ -5,7 +5,7 @@ import pytest
 
 from core.errors import DataError
 from core.forecast import Settings, fit
-from tests.core.forecast.simulated import MODELS, band, counts, dated, forecast, weekly_rate
+from tests.core.forecast.simulated import MODELS, band, counts, dated, forecast, hourly, weekly_rate
 
 every_model = pytest.mark.parametrize("model", MODELS)
 
@@ -74,6 +74,29 @@ def test_the_mean_of_bursts_among_zeros_stays_among_the_values(model, seed):
 
 
 @every_model
+@pytest.mark.parametrize("where", [300, 590])
+def test_a_giant_among_bursts_barely_moves_the_forecast(model, where):
+    rng = np.random.default_rng(0)
+    clean = rng.integers(20, 100, 600) * (rng.random(600) < 0.5)
+    y = np.where(np.arange(600) == where, 100_000, clean)
+    moved, usual = (band(forecast(each, model=model))[2].mean() for each in (y, clean))
+    assert moved == pytest.approx(usual, rel=0.25)
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        [0] * 24 + [30_525_901, 1_121_579] + [0] * 4,
+        [0, 0, 188, 0, 5492, 0, 0, 1808, 915, 0, 0, 7388],
+    ],
+)
+def test_a_vague_forecast_stays_near_the_record(y):
+    series = dated(y, np.datetime64("2000-01") + np.arange(len(y)), "MS")
+    median = band(fit(series, Settings()).predict(series.future(12)[0]))[1]
+    assert median.max() < 2 * max(y)
+
+
+@every_model
 def test_negative_values_are_not_clipped(model):
     y = weekly_rate(200, 10) - 10.3 + 0.3 * np.random.default_rng(0).standard_normal(200)
     np.testing.assert_allclose(
@@ -109,6 +132,17 @@ def test_an_outage_is_flagged_and_barely_moves_the_forecast(model, outage):
     y = clean.copy()
     y[outage] = 0
     assert_set_aside(y, clean, model)
+
+
+@pytest.mark.parametrize(("where", "factor"), [(-1, 0.2), (-3, 0.2), (-9, 1000), (-30, 5)])
+def test_the_daily_shape_of_a_few_smooth_days_does_not_swallow_a_bad_value(where, factor):
+    angle, rng = 2 * np.pi * np.arange(133) / 24, np.random.default_rng(0)
+    truth = 2000.5 * np.exp(0.4 * np.sin(angle) + np.cumsum(0.003 * rng.standard_normal(133)))
+    y = truth[:109].copy()
+    y[where] *= factor
+    series = hourly(y)
+    median = band(fit(series, Settings()).predict(series.future(24)[0]))[1]
+    np.testing.assert_allclose(median, truth[109:], rtol=0.1)
 
 
 def assert_set_aside(y, clean, model):
