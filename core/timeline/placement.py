@@ -48,16 +48,18 @@ def place(stamps: Stamps, freq: Frequency | None, timezone: str | None, squeeze:
         notes.append(f"Rows that lie off the {grid.freq} grid were moved onto it: {moved:,}.")
     if grid.freq.unit == "B":
         schedule: Schedule | None = Schedule.working_days()
-        kept = Schedule.working_days().keeps(periods)
-        if not kept.any():
-            raise DataError("freq is B, but every row is on a weekend; use D")
-        if not kept.all():
-            notes.append(f"Weekend rows were left out, as freq is B: {np.sum(~kept):,}.")
-            periods, rows = periods[kept], rows[kept]
+        left_out = "Weekend rows were left out, as freq is B"
     elif schedule := find_schedule(grid, periods) if squeeze else None:
         notes.append(schedule.note())
+        left_out = "Stray rows on those days were left out"
         if schedule.is_working_days:
             grid = replace(grid, freq=Frequency("B"))
+    if schedule and not (kept := schedule.keeps(periods)).all():
+        if not kept.any():
+            raise DataError("freq is B, but every row is on a weekend; use D")
+        notes.append(f"{left_out}: {np.sum(~kept):,}.")
+        periods, rows = periods[kept], rows[kept]
+        offsets = None if offsets is None else offsets[kept]
     steps = periods if schedule is None else schedule.squeeze(periods)
     axis = DatedAxis(grid, schedule, clock, int(steps[0]))
     return Placement(axis, (steps - steps[0]).astype(np.float64), rows, offsets, notes)

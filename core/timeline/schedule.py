@@ -12,6 +12,7 @@ _DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"
 _WORKING_DAYS = np.arange(7) < 5
 _MIN_FILL = 0.8  # a series with more holes than this leaves is sparse, not closed
 _MAX_CHANCE = 0.05  # that some slot was missed every time by accident
+_STRAY_SHARE, _WEEKS_TO_TELL = 0.03, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,7 @@ def find_schedule(grid: Grid, periods: Ints) -> Schedule | None:
         return None
     monday, shape = MONDAY // step, (7, DAY // step)
     size = shape[0] * shape[1]
+    periods = periods[~_on_stray_days((periods - monday) // shape[1])]
     seen = np.bincount((periods - monday) % size, minlength=size).reshape(shape)
     slots = np.arange(size).reshape(shape) + monday
     due = (periods[-1] - slots) // size - (periods[0] - 1 - slots) // size
@@ -72,3 +74,13 @@ def find_schedule(grid: Grid, periods: Ints) -> Schedule | None:
     if kept.all() or seen.sum() < _MIN_FILL * due[kept].sum():
         return None
     return Schedule(kept, monday)
+
+
+def _on_stray_days(days: Ints) -> Bools:
+    """A special Saturday or two do not open every Saturday; the last two in a row do."""
+    seen, weeks = np.unique(days), (days[-1] - days[0]) // 7
+    ever, lately = (
+        np.bincount(each % 7, minlength=7) for each in (seen, seen[seen > days[-1] - 14])
+    )
+    rare = (ever <= 1 + _STRAY_SHARE * weeks) & (lately < 2)
+    return rare[days % 7] & (weeks >= _WEEKS_TO_TELL and ever.max() >= _MIN_FILL * weeks)

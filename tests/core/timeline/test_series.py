@@ -116,6 +116,27 @@ def test_freq_b_leaves_out_weekend_rows():
     assert "Weekend rows were left out" in found.notes[0]
 
 
+@pytest.mark.parametrize("saturday", ["2023-12-30", "2024-02-03", "2024-03-23"])
+def test_one_special_saturday_does_not_open_the_others(saturday):
+    found = series(np.append(DAYS[np.is_busday(DAYS)], np.datetime64(saturday)))
+    assert (found.axis.freq, len(found.y), found.future(1)[1]) == ("B", 60, ["2024-03-25"])
+    assert found.notes[1] == "Stray rows on those days were left out: 1."
+
+
+def test_a_stray_day_of_hours_is_left_out_with_its_offsets():
+    hours = np.arange("2024-01-01", "2024-04-06", dtype="datetime64[h]")
+    days = hours.astype("datetime64[D]")
+    regular = series(hours[np.is_busday(days)], timezone="Europe/Berlin")
+    found = series(hours[np.is_busday(days) | (days == DAYS[33])], timezone="Europe/Berlin")
+    assert found.labels() == regular.labels()
+
+
+def test_a_series_that_has_begun_to_keep_saturdays_goes_on_with_them():
+    days = np.arange("2023-01-02", "2024-03-25", dtype="datetime64[D]")
+    found = series(np.append(days[np.is_busday(days)], days[[-9, -2]]))
+    assert found.future(7)[1][-2:] == ["2024-03-30", "2024-04-01"]
+
+
 def test_opening_hours_are_kept():
     found = series(HOURS[IS_WEEKDAY & (HOUR_OF_DAY >= 9) & (HOUR_OF_DAY < 17)])
     assert found.axis.seasons[:2] == (8, 40)
