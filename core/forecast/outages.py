@@ -8,7 +8,7 @@ from core.forecast.zeros import BUSY, as_counts, zero_runs
 _LEAST_LOST = 20  # events that the run would have held at its neighbours' rate
 _RARE = 0.03  # runs per point; any more and closing is the series' habit
 _LONGEST_OPEN = 6  # a longer run at the very end is taken as the new level
-_LEAST_AFTER_LAUNCH = 14
+_SURE_LAUNCH = 7  # values after the first zeros; fewer do if they outnumber those
 
 
 def find_outages(y: Floats, special: Bools) -> Bools:
@@ -21,7 +21,7 @@ def find_outages(y: Floats, special: Bools) -> Bools:
     neighbour, length = np.minimum(padded[starts], padded[ends + 1]), ends - starts
     sudden = (neighbour >= BUSY) & (neighbour * length >= _LEAST_LOST)
     sudden &= (ends < len(y)) | (length <= _LONGEST_OPEN)
-    sudden &= (starts > 0) | (len(y) - ends >= _LEAST_AFTER_LAUNCH)
+    sudden &= (starts > 0) | (len(y) - ends >= np.minimum(length, _SURE_LAUNCH))
     if sudden.sum() <= max(1, _RARE * len(y)):
         for start, end in zip(starts[sudden], ends[sudden], strict=True):
             outage[start:end] = special[start:end].mean() < 0.5

@@ -27,6 +27,17 @@ def test_an_event_stays_possible_after_a_run_of_zeros(model):
 
 
 @every_model
+@pytest.mark.parametrize(("before", "after"), [(2, 3), (4, 12), (100, 7)])
+def test_the_zeros_before_a_launch_change_nothing(model, before, after):
+    series = dated(np.r_[np.zeros(before), counts(np.full(after, 200))])
+    whole, launched = (
+        band(fit(each, Settings(model=model)).predict(series.future(14)[0]))
+        for each in (series, series.keep(slice(before, None)))
+    )
+    np.testing.assert_array_equal(whole, launched)
+
+
+@every_model
 def test_a_launch_after_thirty_zeros(model):
     predictive = forecast([0] * 30 + [1, 158], model=model)
     assert (band(predictive) >= 0).all()
