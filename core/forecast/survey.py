@@ -29,7 +29,7 @@ class Survey:
     profile: Floats  # (slots,) each slot's mean, about the overall mean
     level: Floats  # (N,) a running median of what the profile leaves
     ripple: Floats  # (N,) what both leave, with spikes cut back
-    excess: Floats  # (N,) the square of what was cut from a spike that has no known reason
+    excess: Floats  # (N,) within days, noise that keeps a spike out of the day's first profile
     noise: float  # the variance from one point to the next, apart from that of counting
     scale: float  # of the priors on all but the noise
     scatter: float  # and with it
@@ -63,7 +63,8 @@ class Survey:
         ripple, scatter = (adjusted - level).clip(-reach, reach), noise + typical
         scale = min(noise, _LARGEST_SCALE) if transform.name == LOG else noise
         variances = noise, scale, scatter, dispersion, counting, volatility
-        excess = np.where(special, 0, adjusted - level - ripple) ** 2
+        # Among days, the spikes are often those around holidays, which the effects must learn.
+        excess = np.where(special | (at.slots != HOURS_A_WEEK), 0, adjusted - level - ripple) ** 2
         return cls(latent, profile, level, ripple, excess, *variances)
 
     @property
