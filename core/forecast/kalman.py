@@ -115,6 +115,30 @@ def innovate(
 
 
 @compiled
+def colour(
+    steps: Floats,
+    rates: Floats,
+    loadings: Floats,
+    gains: Floats,
+    precisions: Floats,
+    scores: Floats,
+) -> None:
+    """Replace standardised one-step errors (N, C) by the series that have them."""
+    states, path = np.zeros((len(rates), scores.shape[1])), np.empty(scores.shape[1])
+    for t in range(len(steps)):
+        root = np.sqrt(precisions[t])
+        for c in range(len(path)):
+            path[c] = scores[t, c] / root
+        for i in range(len(rates)):
+            fade, weight, loading = np.exp(-steps[t] * rates[i]), gains[t, i] * root, loadings[t, i]
+            for c in range(len(path)):
+                path[c] += loading * fade * states[i, c]
+                states[i, c] = fade * states[i, c] + weight * scores[t, c]
+        for c in range(len(path)):
+            scores[t, c] = path[c]
+
+
+@compiled
 def look_back(
     steps: Floats,
     rates: Floats,

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.random import Generator
 
 from core.arrays import Floats
-from core.forecast.kalman import transition
 from core.forecast.posterior import Posterior, Query
+from core.forecast.system import System
 
 _CELLS = 2**21  # points times paths, held at once
+_JITTER = 1e-11  # of the states' variance, since a time may be asked for twice
 
 
 def prior_deviations(posterior: Posterior, query: Query, count: int, rng: Generator) -> Floats:
@@ -33,10 +34,10 @@ def _by_smoothing(posterior: Posterior, query: Query, count: int, rng: Generator
     system, draws = both.system, np.zeros((len(query.x), count))
     for errors in posterior.effect_errors(both, query, True):
         draws += errors @ rng.standard_normal((errors.shape[1], count))
-    model = system.steps, system.loadings, system.volatility, system.shocks
+    prior = _noiseless(posterior, system.steps, system.loadings, system.volatility, system.shocks)
     noise, width = np.sqrt(system.noise[both.observed, None]), max(1, _CELLS // len(system.steps))
     for some in (draws[:, start : start + width] for start in range(0, count, width)):
-        paths = _simulate(posterior, *model, some.shape[1], rng)
+        paths = prior.draw(some.shape[1], rng)
         observed = paths[both.observed] + noise * rng.standard_normal((len(noise), some.shape[1]))
         some += both.errors(observed, paths[both.asked])
     return draws
@@ -55,30 +56,15 @@ def _renewals(
         query.volatility[order],
         np.zeros((len(order), 0)),
     )
-    return _simulate(posterior, *model, count, rng)[np.argsort(order)]
+    return _noiseless(posterior, *model).draw(count, rng)[np.argsort(order)]
 
 
-def _simulate(
-    posterior: Posterior,
-    steps: Floats,
-    loadings: Floats,
-    volatility: Floats,
-    shocks: Floats,
-    count: int,
-    rng: Generator,
-) -> Floats:
+def _noiseless(
+    posterior: Posterior, steps: Floats, loadings: Floats, volatility: Floats, shocks: Floats
+) -> System:
     rates, stationary = posterior.linear.system.rates, posterior.linear.system.stationary
-    states, paths = np.zeros((len(rates), count)), np.empty((len(steps), count))
-    for t, step in enumerate(steps):
-        if t == 0 or step != steps[t - 1]:
-            decay, renewal = transition(step, rates, stationary)
-            root = _root(renewal)
-        states *= decay[:, None]
-        states += volatility[t] ** 0.5 * root @ rng.standard_normal(states.shape)
-        for shocked in np.flatnonzero(shocks[t]):
-            states[shocked] += shocks[t, shocked] ** 0.5 * rng.standard_normal(count)
-        paths[t] = loadings[t] @ states
-    return paths
+    jitter = np.full(len(steps), _JITTER * stationary.trace())
+    return System.factorised(steps, rates, stationary, loadings, volatility, shocks, jitter)
 
 
 def _root(covariance: Floats) -> Floats:

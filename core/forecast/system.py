@@ -51,6 +51,12 @@ class System:
         kalman.innovate(self.steps[rows], self.rates, *factor, columns, states)
         return columns
 
+    def draw(self, count: int, rng: np.random.Generator) -> Floats:
+        """(N, count) series of covariance K, from one normal number a point."""
+        draws = rng.standard_normal((len(self.steps), count))
+        kalman.colour(self.steps, self.rates, self.loadings, self.gains, self.precisions, draws)
+        return draws
+
     def interpolation_errors(self, columns: Floats) -> Floats:
         """Overwrite `columns` (N, C). Unobserved rows keep what the others leave unexplained."""
         factor = self.loadings, self.gains, self.precisions

@@ -86,6 +86,13 @@ def test_solves_and_their_diagonal(model):
     np.testing.assert_allclose(system.information().diagonal, inverse.diagonal())
 
 
+def test_draws_are_normal_numbers_through_the_cholesky_factor(model):
+    system = model.linear.system
+    factor = np.linalg.cholesky(observed_covariance(model.problem.at.x, system))
+    expected = factor @ np.random.default_rng(0).standard_normal((len(factor), 3))
+    np.testing.assert_allclose(system.draw(3, np.random.default_rng(0)), expected, atol=1e-9)
+
+
 def test_marginal_likelihood(model):
     design, (mean, spread) = model.problem.design.pieces[0], effects_prior(model)
     total = (
@@ -113,7 +120,7 @@ def test_a_component(model):
     np.testing.assert_allclose(weekly.variance, spread.diagonal(), rtol=1e-5)
 
 
-@pytest.mark.parametrize("x", [[11.0, 12, 90, 91, 130, 137], [137.0, 90, 91, 130]])
+@pytest.mark.parametrize("x", [[11.0, 12, 90, 91, 130, 137], [137.0, 90, 91, 91, 130]])
 def test_paths_have_the_posterior_correlation(model, x):
     query = model.query(np.array(x), {})
     mean, spread = dense_posterior(model, query, query.emission.loadings, 1)
