@@ -21,7 +21,7 @@ from tests.harness.series import batch, daily
 from tests.service.conftest import started
 
 # Some seconds of work, in many parts.
-LONG = {"series": batch(120, days=100), "model": "spgp-sin-hs", "h": 3}
+LONG = {"series": batch(200, days=100), "model": "spgp-sin-hs", "h": 3}
 SMALL = {"series": [daily(days=30)], "h": 3}
 # Many seconds of work in one series, so in one part that cannot be split.
 SLOW = {"series": [daily("slow", days=50_000)], "model": "spgp-func-hs", "pseudo_inputs": 400}
@@ -235,14 +235,19 @@ def test_postgres_crashes_and_restarts(served_scene, own_postgres):
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 def test_the_disk_fills_up_and_is_cleared(embed, undisturbed):
     scene = Scene(embed(**IMPATIENT), undisturbed)
-    job, processes = scene.halfway(), scene.server.family() + scene.worker.family()
-    for process in processes:  # no file may grow, so every write fails as on a full disk
-        process.rlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+
+    def limit_files(size):
+        for _ in range(2):  # a process may be forked meanwhile, with the limit that it inherits
+            for process in scene.server.family() + scene.worker.family():
+                with suppress(psutil.NoSuchProcess):
+                    process.rlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    job = scene.halfway()
+    limit_files(1)  # no file may grow, so every write fails as on a full disk
     assert "disk" in scene.api.refusal("POST", "/v1/forecasts", 503, json=SMALL)["detail"]
     time.sleep(2 * IMPATIENT["lease_seconds"])
     assert scene.poll(job)["status"] == "running"
-    for process in scene.server.family() + scene.worker.family():
-        process.rlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    limit_files(resource.RLIM_INFINITY)
     scene.assert_whole(job)
 
 

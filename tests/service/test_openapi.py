@@ -28,6 +28,7 @@ CHECKS = [
     content_type_conformance,
     response_schema_conformance,
 ]
+CALL = {"checks": CHECKS, "timeout": 120}  # a request may ask to wait for a minute
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))
 
 
@@ -86,12 +87,12 @@ def test_examples_work_and_answers_fit_the_schema(service, operation, job_id):
     assert bool(bodies) == ("requestBody" in operation.definition.raw)
     for body in bodies or [{}]:
         query = {"wait": 60} if "202" in operation.definition.raw["responses"] else {}
-        reply = operation.Case(**path, **body, query=query).call_and_validate(checks=CHECKS)
+        reply = operation.Case(**path, **body, query=query).call_and_validate(**CALL)
         if reply.status_code == 422 and "several results" in reply.text:
             kind = operation.path.split("/")[2]
             first = service.api.json(f"/v1/{kind}/{job_id}")["results"][0]
             query = {name: first[name] for name in ("user", "unique_id") if name in first}
-            reply = operation.Case(**path, query=query).call_and_validate(checks=CHECKS)
+            reply = operation.Case(**path, query=query).call_and_validate(**CALL)
         assert reply.status_code in ((200, 409) if "cancel" in operation.path else (200, 204)), (
             reply.text
         )
@@ -114,7 +115,7 @@ def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(service,
                 case.query = {k: v for k, v in case.query.items() if k not in ("name", "unique_id")}
         if isinstance(case.query, dict) and case.media_type == "application/json" and die:
             case.query = {}  # options beside a JSON body would be refused before it is read
-        case.call_and_validate(checks=CHECKS)
+        case.call_and_validate(**CALL)
 
     fuzz()
     assert "unforeseen" not in service.log.read_text()
