@@ -8,7 +8,7 @@ from core.forecast.zeros import BUSY, as_counts, zero_runs
 _LEAST_LOST = 20  # events that the run would have held at its neighbours' rate
 _RARE = 0.03  # runs per point; any more and closing is the series' habit
 _LONGEST_OPEN = 6  # a longer run at the very end is taken as the new level
-_SURE_LAUNCH = 7  # values after the first zeros; fewer do if they outnumber those
+_SURE_LAUNCH = 7  # values after the first zeros; after fewer zeros, as many values do
 
 
 def find_outages(y: Floats, special: Bools) -> Bools:
