@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, case, delete, func, select, update
 from sqlalchemy.exc import IntegrityError
 
 from app.errors import Problem
@@ -25,6 +25,11 @@ _FAIREST_JOB = (
     .order_by(jobs.c.turn)
     .limit(1)
 )
+# Just after every other job's turn, since SQLite's clock stands still for a millisecond at a time.
+_LAST_IN_LINE = (
+    select(func.max(jobs.c.turn) + 1e-5).where(jobs.c.turn.is_not(None)).correlate(None)
+).scalar_subquery()
+_NEXT_TURN = case((clock() < _LAST_IN_LINE, _LAST_IN_LINE), else_=clock())
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,7 @@ def claim(database: Database, worker: str, pid: int, lease_seconds: float) -> Cl
             if (job := connection.execute(_FAIREST_JOB).first()) is None:
                 return None
             started = func.coalesce(jobs.c.started_at, datetime.now(UTC))
-            changes = {"turn": clock(), "status": Status.RUNNING, "started_at": started}
+            changes = {"turn": _NEXT_TURN, "status": Status.RUNNING, "started_at": started}
             if not lifecycle.lock_active(connection, job.id, **changes):
                 continue
             waiting = and_(parts.c.job_id == job.id, _WAITING)

@@ -89,8 +89,11 @@ def test_an_attempt_that_was_taken_over_stores_nothing(services):
         finish(services, fresh)
 
 
-def test_jobs_take_turns(services):
+@pytest.mark.parametrize("clock_lag", [0, 60])
+def test_jobs_take_turns_even_while_the_clock_does_not_pass_the_last(services, clock_lag):
     large, other = submit(services, 900), submit(services, 900)
+    with services.database.write() as connection:
+        connection.exec_driver_sql(f"UPDATE jobs SET turn = turn + {clock_lag}")
     served = [claim(services).job_id for _ in range(6)]
     assert served.count(large) == served.count(other) == 3
 
